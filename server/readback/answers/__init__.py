@@ -1,0 +1,1 @@
+"""One module a question. Each returns typed items that every surface can show."""

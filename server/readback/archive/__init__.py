@@ -1,0 +1,1 @@
+"""Sessions kept past their transcripts, as bundles."""

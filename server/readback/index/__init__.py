@@ -1,0 +1,1 @@
+"""A SQLite cache of redacted events, kept equal to what is on disk."""

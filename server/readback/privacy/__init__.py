@@ -1,0 +1,1 @@
+"""Redaction, hiding, reach, the off switch, preflight and the audit log."""

@@ -1,0 +1,1 @@
+"""MCP, the command line, hooks and installers: thin layers over the gate."""

@@ -1,0 +1,1 @@
+"""The only code that opens Claude Code's files: paths, lines, records, events."""
