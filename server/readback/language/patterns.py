@@ -1,0 +1,17 @@
+"""Regular expressions and word lists that cost nothing to import."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+Lazy = Callable[[], re.Pattern[str]]
+
+
+def lazy(pattern: str, flags: int = 0) -> Lazy:
+    """Return a function that compiles the verbose `pattern` on its first call."""
+    return cache(lambda: re.compile(pattern, flags | re.VERBOSE))
+
+
+def word_set(words: str) -> frozenset[str]:
+    """Return the blank-separated `words` as a set."""
+    return frozenset(words.split())

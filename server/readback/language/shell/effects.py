@@ -1,0 +1,86 @@
+"""What running a command sets off."""
+
+from ..patterns import lazy, word_set
+from .programs import invocation, operands, shell_script
+from .purposes import CHECK_ONLY_OPTIONS, FORMATTERS, INTERPRETERS, checks_code, only_looks
+from .syntax import Command, is_file, parse, walk
+from .written import MARK, without_written_text
+
+_FIXING_OPTIONS = word_set("--fix --write --autocorrect --auto-correct --update-snapshot -update")
+_FIXING_OPTIONS_OF = {"rubocop": ("-a", "-A"), "jest": ("-u",), "vitest": ("-u",)}
+_ENVIRONMENT_SETTERS = word_set("export unset source .")
+_PROBES = word_set("curl http ping nc pg_isready open")
+_CHANGING_REQUEST = word_set("-o -O -LO --output -d --data POST PUT PATCH DELETE")
+_DATABASE_CLIENTS = word_set("psql mysql sqlite3 redis-cli mongosh")
+# These record or publish the work, and leave the files as they were.
+_BOOKKEEPING = word_set("commit push")
+_CHANGING_STATEMENT = lazy(
+    r"(?i) \b (?: create | alter | drop | insert | update | delete | grant | flush\w* | set ) \b"
+)
+_LOG_FILE = lazy(r"(?: \.(?:log|out) | ^/tmp/.*\.txt ) $")
+_READBACK = lazy(r"(?: .*/ )? (?: readback (?:-mcp)? (?: [.@] [\w.]+ )? | server/launch\.py )")
+
+
+def changes_state(command: str) -> bool:
+    """Whether `command` could be the fix between a failure and a passing rerun."""
+    written = without_written_text(command)
+    return MARK in written or any(_changes(simple, command) for simple in walk(parse(command)))
+
+
+def runs_readback(command: str) -> bool:
+    """Whether `command` runs readback's own command line."""
+    if "readback" not in command and "launch.py" not in command:
+        return False
+    for simple in walk(parse(command)):
+        call = invocation(simple.words)
+        script = shell_script(call)
+        calls = [invocation(inner.words) for inner in walk(parse(script))] if script else [call]
+        if any(map(_is_readback, calls)):
+            return True
+    return False
+
+
+def _is_readback(call: list[str]) -> bool:
+    if call[:1] == ["python"]:
+        call = operands(call)
+    return bool(call) and _READBACK().fullmatch(call[0].replace("\\", "/")) is not None
+
+
+def _changes(simple: Command, command: str) -> bool:
+    call = invocation(simple.words)
+    if call and checks_code(call):
+        fixing = _FIXING_OPTIONS.union(_FIXING_OPTIONS_OF.get(call[0], ()))
+        return not fixing.isdisjoint(call) or any(word.endswith((":fix", "-fix")) for word in call)
+    if any(r.writes_file and not _LOG_FILE().search(r.target) for r in simple.redirects):
+        return True
+    if not call:
+        return False
+    if call[0] == "tee":
+        return any(is_file(path) and not _LOG_FILE().search(path) for path in operands(call))
+    return call[0] in _ENVIRONMENT_SETTERS or (
+        not only_looks(call) and _acts(call, simple, command)
+    )
+
+
+def _acts(call: list[str], simple: Command, command: str) -> bool:
+    """Judge a call that is neither a look nor a check. An unknown program may change anything."""
+    program = call[0]
+    if program in FORMATTERS:
+        prints = program in ("prettier", "gofmt", "goimports", "gofumpt", "shfmt", "clang-format")
+        writes = not {"-w", "--write", "-i"}.isdisjoint(call)
+        return CHECK_ONLY_OPTIONS.isdisjoint(call) and (writes or not prints)
+    if program in _PROBES:
+        return not _CHANGING_REQUEST.isdisjoint(call) and "/dev/null" not in call
+    if program in _DATABASE_CLIENTS:
+        reads_file = "-f" in call or any(r.operator == "<" for r in simple.redirects)
+        return reads_file or _CHANGING_STATEMENT().search(command) is not None
+    if program in ("git", "terraform"):
+        return (_BOOKKEEPING | {"plan"}).isdisjoint(operands(call, 1))
+    if script := shell_script(call):
+        inner = (invocation(step.words) for step in parse(script))
+        return any(step and not only_looks(step) and not checks_code(step) for step in inner)
+    if program in INTERPRETERS and program != "perl":
+        # An inline script that writes was recognised by its written text.
+        inline = not {"-c", "-e", "-p", "-"}.isdisjoint(call[:3]) or len(call) == 1
+        return not inline
+    return True

@@ -1,0 +1,254 @@
+"""A forgiving, single-pass parser of POSIX shell command lines.
+
+`shlex` knows neither heredocs nor substitutions, and does not say where a word stood.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ..patterns import lazy
+
+Span = tuple[int, int]
+
+_MAX_NESTING = 24
+_CLOSERS = {
+    "{": "}",
+    "if": "fi",
+    "for": "done",
+    "while": "done",
+    "until": "done",
+    "case": "esac",
+}
+_KEYWORDS = frozenset({*_CLOSERS, *_CLOSERS.values(), "then", "elif", "else", "do", "!"})
+_TO_FILE = frozenset({">", ">>", ">|", "1>", "1>>", "&>", "&>>", ">&"})
+_DEVICES = ("/dev/null", "/dev/std", "/dev/tty", "/dev/fd/1", "/dev/fd/2")
+
+_TOKEN = lazy(
+    r"""
+    [ \t\r]*+ (?: \\\r?\n [ \t]*+ )*+
+    (?: (?P<plain>    [^\s;&|<>()'"\\$`\#]++ (?= [ \t\r\n;|)] | \Z ) )
+      | (?P<redirect> \d? (?: <<< | <<-? | >> | >[&|] | <& | [<>](?!\() ) | &>>? )
+      | (?P<operator> && | \|[|&]? | ;;? | [&\n()] )
+      | (?P<comment>  \# [^\n]* )
+      | (?P<word>     (?=.) )
+    )""",
+    re.DOTALL,
+)
+_UNQUOTED_RUN = lazy(
+    r"""(?: [^ \t\r\n;&|<>()'"\\$`]++
+          | '[^']*+'?
+          | \$' (?: [^'\\]++ | \\. )*+ '?
+          | \$\{ [^{}\n]*+ \}
+          | \$\(\( [^()]*+ \)\)
+          | \$(?!\()
+          | ` [^`]*+ `?
+          | \\.?
+        )*+""",
+    re.DOTALL,
+)
+_QUOTED_RUN = lazy(r"""(?: [^"\\$]++ | \\.? | \$\(\( [^()]*+ \)\) | \$(?!\() )*+""", re.DOTALL)
+_QUOTING = lazy(
+    r"""'(?P<single>[^']*+)'? | "(?P<double>(?:[^"\\]++|\\.)*+)"? | \\(?P<escaped>.)""", re.DOTALL
+)
+_ESCAPE_IN_QUOTES = lazy(r"""\\(["\\$`])""")
+
+
+class Redirect:
+    """A redirection. For a heredoc or here-string, `span` locates the text that is fed in."""
+
+    __slots__ = ("operator", "span", "target")
+
+    def __init__(self, operator: str, target: str, span: Span) -> None:
+        self.operator = operator
+        self.target = target
+        self.span = span
+
+    @property
+    def feeds_text(self) -> bool:
+        return "<<" in self.operator
+
+    @property
+    def writes_file(self) -> bool:
+        """Whether it sends standard output to a file."""
+        if self.operator == ">&" and self.target in ("1", "2", "-"):
+            return False
+        return self.operator in _TO_FILE and is_file(self.target)
+
+
+class Command:
+    """A simple command, or a compound one (a subshell, group, loop or conditional).
+
+    A compound command has an `opener` and no words. It is listed after its members, so that
+    redirections and operators attach to both kinds alike.
+    """
+
+    __slots__ = ("after", "inner", "opener", "parent", "redirects", "spans", "words")
+
+    def __init__(self, parent: "Command | None", opener: str = "") -> None:
+        self.parent = parent
+        self.opener = opener
+        self.words: list[str] = []
+        self.spans: list[Span] = []
+        self.redirects: list[Redirect] = []
+        self.inner: list[list[Command]] = []  # the scripts of its substitutions
+        self.after = ""  # the operator that follows; a line break counts as ";"
+
+
+def is_file(target: str) -> bool:
+    """Whether output sent to `target` is stored."""
+    return not target.startswith(_DEVICES) and target.lower() not in ("nul", "$null")
+
+
+@lru_cache(maxsize=8)
+def parse(text: str) -> list[Command]:
+    """Return the commands of `text` in order. The result is shared: do not change it."""
+    return _Parser(text, 0, 0).script()
+
+
+def walk(script: list[Command]) -> Iterator[Command]:
+    """Yield every command, those in substitutions included."""
+    for command in script:
+        yield command
+        for inner in command.inner:
+            yield from walk(inner)
+
+
+def _unquote(word: str) -> str:
+    return _QUOTING().sub(_quoted_text, word)
+
+
+def _quoted_text(match: re.Match[str]) -> str:
+    text = match[match.lastgroup or 0]
+    if match.lastgroup == "double" and "\\" in text:
+        return _ESCAPE_IN_QUOTES().sub(r"\1", text)
+    return "" if match[0] == "\\\n" else text
+
+
+class _Parser:
+    def __init__(self, text: str, position: int, nesting: int) -> None:
+        self.text = text
+        self.position = position
+        self.nesting = nesting
+        self.commands: list[Command] = []
+        self.current = Command(None)
+        self.heredocs: list[Redirect] = []
+
+    def script(self) -> list[Command]:
+        """Read to the end of the text, or of the substitution that this parser is in."""
+        next_token, text = _TOKEN().match, self.text
+        while token := next_token(text, self.position):
+            self.position = token.end()
+            kind = token.lastgroup
+            if kind == "plain":
+                word, current = token[kind], self.current
+                if word in _KEYWORDS and (not current.words or current.words[0] == "function"):
+                    self._keyword(word)
+                else:
+                    current.words.append(word)
+                    current.spans.append(token.span(kind))
+            elif kind == "word":
+                word, span = self._word()
+                self.current.words.append(word)
+                self.current.spans.append(span)
+            elif kind == "redirect":
+                self._redirect(token[kind])
+            elif kind == "operator":
+                if token[kind] == ")" and self.nesting and self.current.parent is None:
+                    break
+                self._operator(token[kind])
+        self._finish("")
+        return self.commands
+
+    def _finish(self, operator: str) -> None:
+        current = self.current
+        if current.words or current.redirects or current.opener:
+            current.after = operator
+            self.commands.append(current)
+            self.current = Command(current.parent)
+
+    def _operator(self, operator: str) -> None:
+        if operator == "\n":
+            self._finish(";")
+            self._heredoc_bodies()
+        elif operator == "(":
+            self._open("(")
+        elif operator == ")":
+            self._close(")")
+        else:
+            self._finish("|" if operator == "|&" else operator)
+
+    def _keyword(self, word: str) -> None:
+        if word in _CLOSERS:
+            self._open(word)
+            if word in ("for", "case"):
+                self.current.words.append(word)
+                self.current.spans.append((self.position - len(word), self.position))
+        elif word in _CLOSERS.values():
+            self._close(word)
+
+    def _open(self, opener: str) -> None:
+        if opener == "{" and (self.current.opener or self.current.words):
+            opener = "function"
+        self._finish(";")
+        self.current = Command(Command(self.current.parent, opener))
+
+    def _close(self, closer: str) -> None:
+        self._finish("")
+        group = self.current.parent
+        # The parenthesis after a pattern of `case` closes nothing.
+        if group and (closer == ")") == (group.opener == "("):
+            self.current = group
+
+    def _redirect(self, operator: str) -> None:
+        while self.text.startswith((" ", "\t", "\\\n"), self.position):
+            self.position += 2 if self.text[self.position] == "\\" else 1
+        redirect = Redirect(operator, *self._word())
+        self.current.redirects.append(redirect)
+        if operator.lstrip("0123456789") in ("<<", "<<-"):
+            redirect.span = (self.position, self.position)
+            self.heredocs.append(redirect)
+
+    def _heredoc_bodies(self) -> None:
+        for heredoc in self.heredocs:
+            start = self.position
+            end, self.position = self._closing_line(heredoc)
+            heredoc.span = (start, max(start, end))
+        self.heredocs.clear()
+
+    def _closing_line(self, heredoc: Redirect) -> Span:
+        """Locate the delimiter, with the line break before it. Without one, all is body."""
+        text, start, delimiter = self.text, self.position, heredoc.target
+        indent = "\t" if heredoc.operator.endswith("-") else ""
+        while start < len(text):
+            end = text.find("\n", start)
+            end = len(text) if end < 0 else end
+            line = text[start:end].lstrip(indent)
+            if line.rstrip("\r") == delimiter:
+                return start - 1, min(end + 1, len(text))
+            if self.nesting and line.startswith(delimiter + ")"):
+                return start - 1, end - len(line) + len(delimiter)
+            start = end + 1
+        return len(text), len(text)
+
+    def _word(self) -> tuple[str, Span]:
+        text, start, quoted = self.text, self.position, False
+        while run := (_QUOTED_RUN if quoted else _UNQUOTED_RUN)().match(text, self.position):
+            self.position = run.end()
+            if text.startswith('"', self.position):
+                quoted = not quoted
+                self.position += 1
+            elif text.startswith(("$(", "<(", ">("), self.position):
+                self._substitution()
+            else:
+                break
+        return _unquote(text[start : self.position]), (start, self.position)
+
+    def _substitution(self) -> None:
+        if self.nesting == _MAX_NESTING:
+            self.position = len(self.text)
+            return
+        inner = _Parser(self.text, self.position + 2, self.nesting + 1)
+        self.current.inner.append(inner.script())
+        self.position = inner.position
+        self.heredocs += inner.heredocs

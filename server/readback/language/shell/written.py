@@ -1,0 +1,221 @@
+"""Takes the text that a command writes to a file out of the command.
+
+This is a privacy boundary, so doubt is settled by taking text out.
+"""
+
+from collections.abc import Iterator
+
+from ..patterns import lazy, word_set
+from .programs import ASSIGNMENT, SHELLS, invocation, operands, program_name
+from .syntax import Command, Span, is_file, parse, walk
+
+MARK = "[written text]"
+
+_MAX_SHELLS = 4
+_PRINTERS = word_set("echo printf print yes")
+_STORES_INPUT = word_set("patch apply_patch applypatch sponge ed ex crontab")
+_INTERPRETERS = word_set(
+    "python node deno bun tsx ts-node ruby perl php lua elixir Rscript pwsh powershell"
+)
+# Programs that run a command line given as an argument, often somewhere else.
+_HOSTS = SHELLS | word_set("ssh su eval docker docker-compose podman kubectl wsl tmux adb vagrant")
+
+_SCRIPT_OPTION = lazy(r"-[a-zA-Z]{0,3}[ceEpr] | --eval | --print | -[cC]ommand | eval")
+_HARMLESS_REDIRECTS = ("2>&1", "2>/dev/null", ">/dev/null", "> /dev/null")
+_HINTS = ("<<", ">", "tee", "patch", "apply", "sponge", "of=", "crontab", "/dev/stdin", " am")
+_INTERPRETER_NAME = lazy(
+    r"py | node | deno | bun | tsx | ruby | perl | php | lua | elixir | Rscript | pwsh | powershell"
+)
+_WRITES_FILE = lazy(
+    r"""(?<!stdout) (?<!stderr) \. write (?:lines)? \s* \(
+      | write_(?:text|bytes) | (?:write|append|output)(?:Text)?(?:File|J[sS]) | writeSync
+      | createWriteStream | file_put_contents | fwrite | writeLines | WriteAll
+      | (?:File|IO) \. (?:bin)?write
+      | open \s* \( [^\n]{0,200}? ["'] (?: [wax][bt+]{0,2} | r[bt]?\+ ) \\? ["']
+      | open \b [^\n]{0,80}? ["'] >
+      | \. (?: to_(?:csv|json|excel|parquet) | save (?:txt)? ) \( | inplace \s* = \s* True
+      | (?:Set|Add)-Content | Out-File"""
+)
+_VARIABLE = lazy(r"\$\{? ( [A-Za-z_]\w*+ )")
+
+_Edit = tuple[int, int, str]
+
+
+def without_written_text(command: str) -> str:
+    """Return `command` with all text that it writes to a file replaced by `MARK`."""
+    return _masked(command, 0)
+
+
+def _masked(text: str, shells: int, stored: bool = False) -> str:
+    if not stored and not _may_write(text):
+        return text
+    if shells > _MAX_SHELLS:
+        return MARK
+    script = parse(text)
+    edits = list(_edits(script, text, shells, stored))
+    if not edits:
+        return text
+    edits += _variable_edits(script, text, edits)
+    pieces: list[str] = []
+    position = 0
+    for start, end, replacement in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
+        if position <= start < end:
+            pieces += (text[position:start], replacement)
+        position = max(position, end) if start < end else position
+    return "".join(pieces) + text[position:]
+
+
+def _may_write(text: str) -> bool:
+    for redirect in _HARMLESS_REDIRECTS:
+        text = text.replace(redirect, "")
+    for hint in _HINTS:
+        if hint in text:
+            return True
+    return bool(_INTERPRETER_NAME().search(text) and _WRITES_FILE().search(text))
+
+
+def _edits(script: list[Command], text: str, shells: int, all_stored: bool) -> Iterator[_Edit]:
+    """Go backwards, because what becomes of a command's output is written after it."""
+    stored_groups: set[Command] = set()
+    next_stores: dict[Command | None, bool] = {}
+    next_runs: dict[Command | None, bool] = {}
+    all_stored = all_stored or any(map(_redirects_the_shell, script))
+    for simple in reversed(script):
+        call = invocation(simple.words)
+        piped = simple.after == "|"
+        stored = (
+            all_stored
+            or simple.parent in stored_groups
+            or (piped and next_stores.get(simple.parent, False))
+            or any(redirect.writes_file for redirect in simple.redirects)
+        )
+        stores_input = stored or _stores_input(call) or _hosts_a_writer(call, simple)
+        feeds_script = piped and next_runs.get(simple.parent, False)
+        next_stores[simple.parent] = stores_input
+        next_runs[simple.parent] = _runs_script(call)
+        if stored and simple.opener:
+            stored_groups.add(simple)
+        for span in (redirect.span for redirect in simple.redirects if redirect.feeds_text):
+            if stores_input:
+                yield *span, MARK
+            elif feeds_script or next_runs[simple.parent]:
+                yield from _script_edits(span, text, shells, call[:1] and call[0] in _HOSTS)
+        if call:
+            yield from _argument_edits(simple, call, text, shells, stored, feeds_script)
+        copies = call[:1] in (["cp"], ["install"]) and any("<(" in word for word in call)
+        for inner in simple.inner:
+            yield from _edits(inner, text, shells, stores_input or copies)
+
+
+def _argument_edits(
+    simple: Command, call: list[str], text: str, shells: int, stored: bool, feeds_script: bool
+) -> Iterator[_Edit]:
+    program, arguments = call[0], call[1:]
+    spans = simple.spans[len(simple.spans) - len(arguments) :]
+    if program in _HOSTS:
+        for at, word in enumerate(arguments):
+            if program_name(word) in _PRINTERS | _INTERPRETERS:
+                inner = [program_name(word), *arguments[at + 1 :]]
+                yield from _argument_edits(simple, inner, text, shells, stored, feeds_script)
+                break
+            if " " in word:
+                yield from _quoted_script_edits(word, spans[at], text, shells, stored)
+    elif program in _PRINTERS or program in ("apply_patch", "applypatch"):
+        if arguments and arguments[0] in ("-n", "-e", "-ne", "-en", "-E", "--"):
+            spans = spans[1:]
+        writes = stored or program not in _PRINTERS
+        if writes or (feeds_script and _script_writes(" ".join(arguments), shells)):
+            yield from _runs_of(spans, text)
+    elif program in _INTERPRETERS:
+        at = next((at for at, word in enumerate(arguments) if _SCRIPT_OPTION().fullmatch(word)), -1)
+        if at >= 0 and (stored or _WRITES_FILE().search(" ".join(arguments))):
+            yield from _runs_of(spans[at + 1 :], text)
+    elif program == "jq" and stored and not {"-n", "-nc", "-cn", "--null-input"}.isdisjoint(call):
+        yield from _runs_of(spans, text)
+
+
+def _runs_of(spans: list[Span], text: str) -> Iterator[_Edit]:
+    """Replace adjacent words together, sparing a redirection that stands between two."""
+    if not spans:
+        return
+    start, end = spans[0]
+    for next_start, next_end in spans[1:]:
+        if text[end:next_start].strip(" \t\r\n\\"):
+            yield start, end, MARK
+            start = next_start
+        end = next_end
+    yield start, end, MARK
+
+
+def _script_writes(script: str, shells: int) -> bool:
+    return bool(_WRITES_FILE().search(script)) or _masked(script, shells + 1) != script
+
+
+def _script_edits(span: Span, text: str, shells: int, is_shell: object) -> Iterator[_Edit]:
+    script = text[slice(*span)]
+    if is_shell and (masked := _masked(script, shells + 1)) != script:
+        yield *span, masked
+    elif _script_writes(script.strip("'\""), shells):
+        yield *span, MARK
+
+
+def _quoted_script_edits(
+    script: str, span: Span, text: str, shells: int, stored: bool
+) -> Iterator[_Edit]:
+    masked = _masked(script, shells + 1, stored)
+    if masked != script:
+        start, end = span
+        plainly_quoted = text[start + 1 : end - 1] == script
+        yield (start + 1, end - 1, masked) if plainly_quoted else (start, end, MARK)
+
+
+def _variable_edits(script: list[Command], text: str, edits: list[_Edit]) -> list[_Edit]:
+    """Take out the values of variables that written text refers to."""
+    names = {name for start, end, _ in edits for name in _VARIABLE().findall(text, start, end)}
+    found: list[_Edit] = []
+    for simple in reversed(list(walk(script))) if names else ():
+        if "read" in simple.words[:2] and not names.isdisjoint(simple.words):
+            found += ((*r.span, MARK) for r in simple.redirects if r.feeds_text)
+        for word, (start, end) in zip(simple.words, simple.spans, strict=True):
+            assignment = ASSIGNMENT().match(text, start, end)
+            if assignment and assignment["name"] in names:
+                found.append((assignment.end(), end, MARK))
+                names.update(_VARIABLE().findall(word))
+    return found
+
+
+def _redirects_the_shell(simple: Command) -> bool:
+    return simple.words == ["exec"] and any(">" in r.operator for r in simple.redirects)
+
+
+def _stores_input(call: list[str]) -> bool:
+    if not call:
+        return False
+    program = call[0]
+    if program == "tee":
+        return any(is_file(word) for word in call[1:] if not word.startswith("-"))
+    if program == "git":
+        return operands(call, 1) in (["apply"], ["am"])
+    if program == "dd":
+        return any(word.startswith("of=") for word in call)
+    if program in _INTERPRETERS:
+        return _WRITES_FILE().search(" ".join(call)) is not None
+    return program in _STORES_INPUT or (program in ("cp", "install") and "/dev/stdin" in call)
+
+
+def _hosts_a_writer(call: list[str], simple: Command) -> bool:
+    """Whether input goes on to a file, as in `ssh host 'cat > file'` or `> >(tee file)`."""
+    if not call or call[0] not in _HOSTS:
+        return False
+    return any(
+        word in ("tee", "patch", "dd")
+        or any(
+            _stores_input(invocation(inner.words)) or any(r.writes_file for r in inner.redirects)
+            for inner in parse(word)
+        )
+        for word in call[1:]
+    )
+
+
+def _runs_script(call: list[str]) -> bool:
+    return bool(call) and (call[0] in _INTERPRETERS or call[0] in _HOSTS)
