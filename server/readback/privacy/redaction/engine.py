@@ -1,0 +1,143 @@
+"""Runs the rules over a text."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from readback.privacy.redaction.catalog import PERSONAL_RULES, RULES
+from readback.privacy.redaction.cues import CueFinder
+from readback.privacy.redaction.markers import Finding, insert_markers, marker, mask_markers
+from readback.privacy.redaction.rule import Rule
+
+if TYPE_CHECKING:
+    import regex
+
+# The allowance is CPU time, which a busy machine does not use up, and it grows with the text.
+BASE_SECONDS = 3.0
+SECONDS_PER_MEGABYTE = 10.0
+_MAX_PASSES = 8
+
+# Rules see each of these as plain text of the same length. An escaped line break becomes
+# vertical tabs, which end a line as a real break does but may also lie inside quotes.
+_ESCAPES = (("\\\\n", "\v\v\v"), ("\\n", "\v\v"), ("\\r", "\v\v"), ("\\t", "\t\t"))
+_TYPOGRAPHY = (("“", '"'), ("”", '"'), ("‘", "'"), ("’", "'"), ("\xa0", " "), ("：", ":"))
+
+
+class Redactor:
+    """A callable that replaces each secret in a text with `[redacted:kind]`.
+
+    `pii` adds e-mail, phone and IP addresses. Each of `patterns` hides its first group if it has
+    one, else its whole match. Redacting twice changes nothing, and threads may share an instance.
+    """
+
+    def __init__(self, *, pii: bool = False, patterns: Sequence[str] = ()) -> None:
+        self._rules = RULES + PERSONAL_RULES if pii else RULES
+        self._cues = _cue_finder(self._rules)
+        self._uncued = [rank for rank, rule in enumerate(self._rules) if not rule.cues]
+        self._custom = [_compile_custom(pattern) for pattern in patterns]
+
+    def __call__(self, text: str) -> str:
+        # Hiding one value can change how its neighbours read, so go on until nothing changes.
+        try:
+            for _ in range(_MAX_PASSES):
+                findings = self._findings(text)
+                redacted = insert_markers(text, findings) if findings else text
+                if redacted == text:
+                    return text
+                text = redacted
+        except TimeoutError:
+            pass
+        return marker("timeout")
+
+    def _findings(self, text: str) -> list[Finding]:
+        masked = mask_markers(text)
+        view = _normalised(masked)
+        cues = self._cues.find(view)
+        if cues:
+            cues = [cue for cue in cues if _gate(self._rules[cue[0]].gate).match(view, cue[1])]
+        if not (cues or self._uncued or self._custom):
+            return []
+        allowance = _Allowance(len(text))
+        findings = [*self._at_cues(view, cues, allowance), *self._anywhere(view, allowance)]
+        for version in {masked, view} if self._custom else ():
+            findings += self._of_user(version, allowance)
+        return findings
+
+    def _at_cues(
+        self, view: str, cues: list[tuple[int, int]], allowance: _Allowance
+    ) -> Iterator[Finding]:
+        hidden_until: dict[int, int] = {}
+        for rank, position in sorted(cues):
+            # A long secret may hold thousands of its own rule's cues.
+            if position < hidden_until.get(rank, 0):
+                continue
+            rule = self._rules[rank]
+            if match := _compile(rule.pattern).match(view, position, timeout=allowance.left()):
+                for start, end in rule.pick(match):
+                    hidden_until[rank] = end
+                    yield Finding(start, rank, end, rule.kind)
+
+    def _anywhere(self, view: str, allowance: _Allowance) -> Iterator[Finding]:
+        for rank in self._uncued:
+            rule = self._rules[rank]
+            for match in _compile(rule.pattern).finditer(view, timeout=allowance.left()):
+                yield from (Finding(start, rank, end, rule.kind) for start, end in rule.pick(match))
+
+    def _of_user(self, text: str, allowance: _Allowance) -> Iterator[Finding]:
+        for pattern in self._custom:
+            for match in pattern.finditer(text, timeout=allowance.left()):
+                # The first group may belong to an alternative that did not match.
+                spans = match.spans(1) if pattern.groups else []
+                for start, end in spans or [match.span()]:
+                    yield Finding(start, len(self._rules), end, "custom")
+
+
+class _Allowance:
+    def __init__(self, characters: int) -> None:
+        self._end = time.thread_time() + BASE_SECONDS + SECONDS_PER_MEGABYTE * characters / 1e6
+
+    def left(self) -> float:
+        seconds = self._end - time.thread_time()
+        if seconds <= 0:
+            raise TimeoutError
+        return seconds
+
+
+def _normalised(text: str) -> str:
+    if "\\" in text:
+        for escape, plain in _ESCAPES:
+            text = text.replace(escape, plain)
+    if not text.isascii():
+        for character, plain in _TYPOGRAPHY:
+            text = text.replace(character, plain)
+    return text
+
+
+@cache
+def _cue_finder(rules: tuple[Rule, ...]) -> CueFinder:
+    return CueFinder(rules)
+
+
+@cache
+def _gate(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.ASCII)
+
+
+@cache
+def _compile(pattern: str) -> regex.Pattern[str]:
+    import regex
+
+    return regex.compile(pattern, regex.ASCII)
+
+
+def _compile_custom(pattern: str) -> regex.Pattern[str]:
+    import regex
+
+    try:
+        return regex.compile(pattern)
+    except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
+        raise ValueError(f"The redaction pattern '{pattern}' is not valid: {error}") from error

@@ -1,0 +1,58 @@
+"""What a redaction rule is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    import regex
+
+Match: TypeAlias = "regex.Match[str]"
+Span: TypeAlias = tuple[int, int]
+Picker: TypeAlias = Callable[[Match], Iterable[Span]]
+
+
+def captured(match: Match) -> list[Span]:
+    """Pick every capture of the group `secret`."""
+    return match.spans("secret")
+
+
+def where(is_secret: Callable[[str], object]) -> Picker:
+    """Pick the captures of the group `secret` that pass a test."""
+
+    def pick(match: Match) -> Iterator[Span]:
+        for start, end in match.spans("secret"):
+            if is_secret(match.string[start:end]):
+                yield start, end
+
+    return pick
+
+
+class Rule(NamedTuple):
+    """One way to recognise a secret, with its proof.
+
+    The pattern is tried only where a cue starts, and reaches earlier text by looking behind.
+    """
+
+    kind: str
+    # Lower-case words, separated by spaces; one that ends in * also counts inside a longer word.
+    # Or a test of a word's shape. A rule with no cues searches the whole text.
+    cues: str | Callable[[str], object]
+    pattern: str
+    # A sample with each secret «marked», and a near miss that must stay as it is.
+    hides: str
+    keeps: str
+    # A short `re` pattern that must match at the cue. It spares ordinary text the import of
+    # `regex` and the compiling of `pattern`. It has no timeout, so its repeats are bounded.
+    gate: str = ""
+    pick: Picker = captured
+
+
+def noise(length: int, alphabet: str = "q7ZkW2xR9mTb4VnJ8cLp3HdF6sYg5") -> str:
+    """Random-looking text for samples, so that nothing shaped like a key is in the source."""
+    return (alphabet * (length // len(alphabet) + 1))[:length]
+
+
+def hex_noise(length: int) -> str:
+    return noise(length, "9f3c7a1e5b0d8264c")
