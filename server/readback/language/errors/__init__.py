@@ -1,0 +1,7 @@
+"""Errors in a command's output: which lines report one, and what identifies it."""
+
+from .hidden import hides_failure
+from .identity import error_words
+from .lines import error_lines, is_error_line
+
+__all__ = ["error_lines", "error_words", "hides_failure", "is_error_line"]

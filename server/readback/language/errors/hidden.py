@@ -1,0 +1,43 @@
+"""Failures that a pipe or a later command keeps out of the exit status."""
+
+from ..patterns import lazy
+from ..shell.checks import check_of, is_build_or_test
+from ..shell.status import masks_status
+from .lines import shaped_lines
+from .shapes import Shape, message_of
+
+_HINTS = ("rror", "FAIL", "fail", "ERR", "fatal", "panic", "not found", "xception", "CONFLICT", "✖")
+_LOCATION = lazy(r": \d++ (?: :\d++ )? :[ ]")
+_PASSED = lazy(
+    r"""\n (?: =*[ ]? \d+[ ]pass(?:ed|ing) | Tests:?[ ]+\d+[ ]passed | ok[ ]{2} | (?: OK | PASS ) \b
+             | test[ ]result:[ ]ok | (?:\[INFO\][ ])? BUILD[ ]SUCCESS | Build[ ]succeeded | Passed!
+             | \d+[ ](?:tests?|examples?),[ ]0[ ]failures | [ ]+\d+[ ]passing | [ ]+Tests[ ]+\d+[ ]passed )"""
+)
+_CONCLUSIVE = (Shape.DIAGNOSTIC, Shape.FAILED_TEST, Shape.TRAILER)
+_NOT_FOUND = ("command not found", ": not found")
+
+
+def hides_failure(command: str, output: str) -> bool:
+    """Whether `command` really failed, although it exited with status 0."""
+    if not ("|" in command or ";" in command or "\n" in command) or not (
+        check := check_of(command)
+    ):
+        return False
+    if not any(hint in output for hint in _HINTS) and not _LOCATION().search(output):
+        return False
+    if not masks_status(command):
+        return False
+    suspect = ""
+    for shape, line in shaped_lines(output):
+        if shape in _CONCLUSIVE and (shape is not Shape.DIAGNOSTIC or _is_fatal(line, check)):
+            if not message_of(line).startswith("Traceback"):
+                return True
+        elif shape in (Shape.EXCEPTION, Shape.MESSAGE) or any(map(line.__contains__, _NOT_FOUND)):
+            suspect = line
+    # Tests that pass may print the errors that they provoke.
+    return bool(suspect) and not _PASSED().search(output, max(output.rfind(suspect), 0))
+
+
+def _is_fatal(diagnostic: str, check: str) -> bool:
+    """A bare `file:1:2: text` is an error from a checker, but a search hit from anything else."""
+    return "error" in diagnostic or "CONFLICT" in diagnostic or is_build_or_test(check)

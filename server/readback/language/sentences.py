@@ -1,0 +1,57 @@
+"""Sentences and plain text out of Markdown."""
+
+import re
+
+from .patterns import lazy
+
+_FENCED = lazy(
+    r"^ [ \t]*+ (?P<fence> ``` | ~~~ ) .*? (?: ^ [ \t]*+ (?P=fence) [^\n]*+ | \Z )", re.M | re.S
+)
+_SENTENCE = lazy(
+    r"""(?: [^.!?。！？`]++
+          | ` [^`]{0,200}+ `                               # code may hold any punctuation
+          | \. (?: (?<=e\.g\.) | (?<=i\.e\.) | (?<=\bvs\.) | (?<=\bDr\.) )
+          | [.!?]++ (?! [*_"”')]{0,3}+ (?: \s | \Z ) )     # inside a name, number or address
+          | `
+        )*+
+        (?: [.!?。！？]++ [*_"”')]{0,3}+ )?"""
+)
+LIST_MARKER = lazy(r"[ \t]*+ (?: [-*+•] | \d{1,2}[.)] | \(?[A-Za-z]\) ) [ \t]++")
+_LINK = lazy(r"!? \[ (?P<label> [^\[\]\n]{0,200}+ ) \] \( [^()\s]{0,500}+ \)")
+_MARKUP = lazy(
+    r"""` (?P<code> [^`\n]{1,200}+ ) `
+      | (?<!\w) (?P<mark> \*{1,3}+ | ~~ | _(?!_) ) (?P<stressed> [^\s*_] [^*\n]{0,200}? ) (?P=mark) (?!\w)
+      | \*\*
+      | [\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"""
+)
+
+
+def without_code_blocks(text: str) -> str:
+    """Return `text` with an empty line in place of each fenced block."""
+    return _FENCED().sub("", text) if "```" in text or "~~~" in text else text
+
+
+def sentences(line: str) -> list[str]:
+    """Return the sentences of one line, verbatim, without its list marker."""
+    marker = LIST_MARKER().match(line)
+    found = _SENTENCE().findall(line, marker.end() if marker else 0)
+    return [sentence for sentence in map(str.strip, found) if sentence]
+
+
+def plain(text: str) -> str:
+    """Return `text` without links, emphasis, backticks and emoji."""
+    return " ".join(_without_markup(_LINK().sub(r"\g<label>", text)).split())
+
+
+def shortened(text: str, limit: int) -> str:
+    """Return at most `limit` characters, cut between words where there are any."""
+    if len(text) <= limit:
+        return text
+    cut = text.rfind(" ", limit // 2, limit)
+    return text[: cut if cut > 0 else limit - 1].rstrip(",;:") + "…"
+
+
+def _without_markup(text: str) -> str:
+    return _MARKUP().sub(
+        lambda match: match["code"] or _without_markup(match["stressed"] or ""), text
+    )
