@@ -1,37 +1,46 @@
 """The names that a piece of source code defines."""
 
-from .patterns import lazy
+from .patterns import any_of, lazy
 
 _MAX_NAMES = 20
 
-_MODIFIER = r"""
-    (?: export | default | declare | pub (?:\(\w+\))? | public | private | protected | internal
-      | static | final | abstract | sealed | partial | virtual | override | async | unsafe | inline
-      | extern | data | open | suspend | local | typedef | readonly | case | const (?=[ ](?:fn|enum)) )
-"""
-_ARGUMENTS = r"\( [^()]{0,400}+ (?: \( [^()]{0,200}+ \) [^()]{0,400}+ ){0,4}+ \)"
+_MODIFIER = any_of(
+    r"export|default|declare|pub(?:\(\w+\))?|public|private|protected|internal|static|final",
+    r"abstract|sealed|partial|virtual|override|async|unsafe|inline|extern|data|open|suspend",
+    r"local|typedef|readonly|case|const(?= (?:fn|enum))",
+)
+_KIND_OF_TYPE = any_of(
+    r"class|interface|struct|enum(?: class)?|trait|record|object|protocol|union",
+    r"module|defmodule|defprotocol",
+)
+_STATEMENT = any_of(
+    r"if|for|foreach|while|switch|return|else|catch|new|go|defer|await|func|function|match|with",
+    r"using|lock|when|synchronized",
+)
+_PARAMETERS = r"\( [^()]{0,400}+ (?: \( [^()]{0,200}+ \) [^()]{0,400}+ ){0,4}+ \)"
 _TYPE = r"[\w:.]++ (?: < [^()\n=]{1,80} > )? (?:\[\])? [?*&]{0,2}+"
-_NOT_A_STATEMENT = r"(?! (?: if | for | while | switch | return | else | catch | new | go | defer | await | func | function | match | with | using | lock | foreach | when ) \b )"
+_ANNOTATION = r"(?: : [^=\n{;]{1,80}+ )?"
 
 # The leading line break is a literal, which the engine finds far faster than it tries `^`.
 _DEFINITION = lazy(
     rf"""\n [ \t]*+
     # Most lines end here: a definition starts with two words, or else opens a block.
-    (?= [A-Za-z_] \w*+ (?: [ *<:\[] [\w(*:\]] | \( [^\n]{{0,300}}+ (?<=\{{) ) )
+    (?= [A-Za-z_] \w*+ (?: [ *<:\[] [\w(*:\]] | \( [^\n]{{0,300}}+ (?<=[{{\r]) | \(\w+\)[ ]\w ) )
     (?: {_MODIFIER} [ ] )*+
-    (?: func [ ] (?: \( [^()\n]{{1,100}}+ \) [ ] )? (\w++) [(\[<]
-      | def (?: p | macrop? | guardp? )? [ ] (?: self\. )? (\w++ [?!]?) (?= [(\[:,\r\n] | [ ]do\b | \Z )
-      | (?: function \*? | fn | fun ) [ ] (?: \w++ \. )? ([\w$]++) [ ]? [(<{{]
-      | (?: class | interface | struct | enum (?:[ ]class)? | trait | record | object | protocol
-          | module | defmodule | defprotocol | union )
-        [ ] ( [A-Z_] \w*+ (?: (?:\.|::) \w++ )*+ | \w++ (?=[ ]?\{{) )
-        (?= [ ]? [:({{<\[\r\n] | [ ] (?: extends | implements | do | where ) \b | (?<=[A-Za-z]); | \Z )
-      | type [ ] (\w++) (?= [<\[] | [ ] (?: = | struct | interface | func | [\w.*\[\]]++ (?: \r?\n | \Z ) ) )
-      | (?: const | let | var ) [ ] ([\w$]++) (?: : [^=\n]{{1,80}}+ )? [ ]? = [ ] (?: async [ ]? )?
-        (?: function \b | (?: {_ARGUMENTS} (?: : [^=\n]{{1,80}}+ )? | \w++ ) [ ]? => )
-      # C, Java, C#, shell functions and JavaScript methods have no keyword.
-      | {_NOT_A_STATEMENT} (?: {_TYPE} [ ] [*&]{{0,2}} ){{0,3}} (?: \w++ :: )? {_NOT_A_STATEMENT} ([A-Za-z_]\w*+)
-        {_ARGUMENTS} (?: [ ] (?: const | throws [\w ,.]{{1,100}}+ ) | : [^\n{{;]{{1,80}}+ )? \s{{0,20}}+ \{{
+    (?: func [ ] (?: \( [^()\n]{{1,100}}+ \) [ ] )? (?P<go> \w++ ) [(\[<]
+      | def (?: p | macrop? | guardp? )? [ ] (?: self\. )? (?P<def> \w++ [?!]? )
+        (?= [(\[:,\r\n] | [ ]do\b | \Z )
+      | (?: function \*? | fn | fun ) [ ] (?: \w++ \. )? (?P<function> [\w$]++ ) [ ]? [(<{{]
+      | {_KIND_OF_TYPE} [ ] (?P<class> [A-Z_]\w*+ (?: (?:\.|::) \w++ )*+ | \w++ (?=[ ]?\{{) )
+        (?= [ ]? [:;({{<\[\r\n] | [ ] (?: extends | implements | do | where ) \b | \Z )
+      | type [ ] (?P<type> \w++ )
+        (?= [<\[] | [ ] (?: = | struct | interface | func | [\w.*\[\]]++ (?: \r?\n | \Z ) ) )
+      | (?: const | let | var ) [ ] (?P<arrow> [\w$]++ ) {_ANNOTATION} [ ]? = [ ] (?: async[ ]? )?
+        (?: function \b | (?: {_PARAMETERS} {_ANNOTATION} | \w++ ) [ ]? => )
+      # Functions of C, Java, C# and the shell, and JavaScript methods, have no keyword.
+      | (?! {_STATEMENT} \b ) (?: {_TYPE} [ ] [*&]{{0,2}} ){{0,3}} (?: \w++ :: )?
+        (?! {_STATEMENT} \b ) (?P<bare> [A-Za-z_]\w*+ ) {_PARAMETERS}
+        (?: [ ] (?: const | throws [\w ,.]{{1,100}}+ ) )? {_ANNOTATION} \s{{0,20}}+ \{{
     )"""
 )
 

@@ -15,3 +15,8 @@ def lazy(pattern: str, flags: int = 0) -> Lazy:
 def word_set(words: str) -> frozenset[str]:
     """Return the blank-separated `words` as a set."""
     return frozenset(words.split())
+
+
+def any_of(*alternatives: str) -> str:
+    """Return a group of `alternatives`, in which a space is a space even in a verbose pattern."""
+    return f"(?-x:{'|'.join(alternatives)})"

@@ -1,12 +1,8 @@
 """Sentences and plain text out of Markdown."""
 
-import re
-
 from .patterns import lazy
 
-_FENCED = lazy(
-    r"^ [ \t]*+ (?P<fence> ``` | ~~~ ) .*? (?: ^ [ \t]*+ (?P=fence) [^\n]*+ | \Z )", re.M | re.S
-)
+_FENCE = lazy(r"\n [ \t]*+ (?P<fence> `{3,}+ | ~{3,}+ ) [^`\n]*+ (?!`)")
 _SENTENCE = lazy(
     r"""(?: [^.!?。！？`]++
           | ` [^`]{0,200}+ `                               # code may hold any punctuation
@@ -20,7 +16,8 @@ LIST_MARKER = lazy(r"[ \t]*+ (?: [-*+•] | \d{1,2}[.)] | \(?[A-Za-z]\) ) [ \t]+
 _LINK = lazy(r"!? \[ (?P<label> [^\[\]\n]{0,200}+ ) \] \( [^()\s]{0,500}+ \)")
 _MARKUP = lazy(
     r"""` (?P<code> [^`\n]{1,200}+ ) `
-      | (?<!\w) (?P<mark> \*{1,3}+ | ~~ | _(?!_) ) (?P<stressed> [^\s*_] [^*\n]{0,200}? ) (?P=mark) (?!\w)
+      | (?<!\w) (?P<mark> \*{1,3}+ | ~~ | _(?!_) )
+        (?P<stressed> [^\s*_] [^*\n]{0,200}? ) (?P=mark) (?!\w)
       | \*\*
       | [\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"""
 )
@@ -28,7 +25,18 @@ _MARKUP = lazy(
 
 def without_code_blocks(text: str) -> str:
     """Return `text` with an empty line in place of each fenced block."""
-    return _FENCED().sub("", text) if "```" in text or "~~~" in text else text
+    if "```" not in text and "~~~" not in text:
+        return text
+    text = f"\n{text}"
+    kept: list[str] = []
+    start, opening = 1, ""
+    for line in _FENCE().finditer(text):
+        if not opening:
+            kept.append(text[start : line.start()])
+            opening = line["fence"]
+        elif line["fence"].startswith(opening):
+            start, opening = line.end(), ""
+    return "\n".join(kept if opening else [*kept, text[start:]])
 
 
 def sentences(line: str) -> list[str]:

@@ -1,17 +1,33 @@
 """Failures that a pipe or a later command keeps out of the exit status."""
 
-from ..patterns import lazy
-from ..shell.checks import check_of, is_build_or_test
-from ..shell.status import masks_status
+from readback.language.patterns import any_of, lazy
+from readback.language.shell.checks import check_of, is_build_or_test
+from readback.language.shell.status import masks_status
+
 from .lines import shaped_lines
 from .shapes import Shape, message_of
 
-_HINTS = ("rror", "FAIL", "fail", "ERR", "fatal", "panic", "not found", "xception", "CONFLICT", "✖")
+_HINTS = (
+    "rror",
+    "FAIL",
+    "fail",
+    "ERR",
+    "fatal",
+    "panic",
+    "not found",
+    "xception",
+    "CONFLICT",
+    "✖",
+    "** (",
+    "not ok",
+)
 _LOCATION = lazy(r": \d++ (?: :\d++ )? :[ ]")
 _PASSED = lazy(
-    r"""\n (?: =*[ ]? \d+[ ]pass(?:ed|ing) | Tests:?[ ]+\d+[ ]passed | ok[ ]{2} | (?: OK | PASS ) \b
-             | test[ ]result:[ ]ok | (?:\[INFO\][ ])? BUILD[ ]SUCCESS | Build[ ]succeeded | Passed!
-             | \d+[ ](?:tests?|examples?),[ ]0[ ]failures | [ ]+\d+[ ]passing | [ ]+Tests[ ]+\d+[ ]passed )"""
+    r"\n [ =]*+"
+    + any_of(
+        r"\d+ pass(?:ed|ing)|Tests:? +\d+ passed|ok  |OK\b|PASS\b|test result: ok|Passed!",
+        r"(?:\[INFO\] )?BUILD SUCCESS|Build succeeded|\d+ (?:tests?|examples?), 0 failures",
+    )
 )
 _CONCLUSIVE = (Shape.DIAGNOSTIC, Shape.FAILED_TEST, Shape.TRAILER)
 _NOT_FOUND = ("command not found", ": not found")
@@ -23,9 +39,8 @@ def hides_failure(command: str, output: str) -> bool:
         check := check_of(command)
     ):
         return False
-    if not any(hint in output for hint in _HINTS) and not _LOCATION().search(output):
-        return False
-    if not masks_status(command):
+    has_hint = any(hint in output for hint in _HINTS) or _LOCATION().search(output)
+    if not has_hint or not masks_status(command):
         return False
     suspect = ""
     for shape, line in shaped_lines(output):

@@ -2,36 +2,45 @@
 
 import re
 
-from ..patterns import lazy, word_set
+from readback.language.patterns import any_of, lazy, word_set
+
 from .shapes import Shape, message_of, shape_of, without_escapes
 
 _READ_LIMIT = 1000
 
-_EXTENSION = r"""
-    (?: py[ic]? | [cm]?[jt]sx? | go | rs | java | kts? | scala | rb | php | cs | csproj | fs | swift | exs?
-      | heex | erl | c | cc | cpp | h | hpp | o | vue | svelte | json[lc]? | ya?ml | toml | xml | tf
-      | sh | sql | md | txt | html | s?css | lock | csv | sock | tmp | dart )
-"""
+_EXTENSION = any_of(
+    r"py[ic]?|[cm]?[jt]sx?|go|rs|java|kts?|scala|rb|php|cs|csproj|fs|swift|exs?|heex|erl|dart",
+    r"c|cc|cpp|h|hpp|o|vue|svelte|json[lc]?|ya?ml|toml|xml|tf|sh|sql|md|txt|html|s?css|lock|csv",
+    r"sock|tmp",
+)
+_AT_START = r"(?<![\w.@-])"
+# What differs between two occurrences of one error.
+_CHANGING = any_of(
+    r"[a-z]{2,12}://[^\s'\"]++",  # an address
+    r"['\"](?:[A-Za-z]:\\|/)[^'\"\n]{1,200}+['\"]",  # a quoted path, which may hold spaces
+    r"(?<![\w.])(?:[A-Za-z]:|[~.]{0,2})[\\/][^\s'\"`:,()]++",  # a rooted path
+    rf"{_AT_START}(?:[\w.@$+\[\]-]++[\\/]){{2,}}+[\w.@$+-]*+",  # a nested path
+    rf"{_AT_START}[\w.@-]++[\\/](?:[\w.-]+\.\w++|(?![\w.]))",  # folder/file.ext or folder/
+    rf"{_AT_START}[\w.-]+\.{_EXTENSION}\b(?![.(][a-z])",  # a file name
+    r"\b(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})",  # a UUID
+    r"\b(?=[a-f]*+\d)[0-9a-f]{7,}+\b",  # a hash
+    r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\d+ )?[A-Z][a-z]{2}\b",  # the words of a date
+    r"\b(?:line|column|col|port|pid) \d++",
+    r"\b\d[\d.,]*+ (?:ms|s|sec(?:ond)?s?|min(?:ute)?s?)\b",
+    r"\b(?:localhost|v\d++(?:\.\d++)++)\b",
+    r"\d\w*+",
+)
+# Modules, names, codes and subtests look like paths and numbers, so they are tried first.
 _PART = lazy(
-    rf"""
-      (?P<module> (?i: module | package | resolve | import | such[ ]file[ ]-- ) [ ] ['"`]? [\w@.~/\\:-]++ )
-    | (?P<status> (?i: http (?:/[\d.]+)? | status (?:[ ]code)? | errno | error | code ) :? [ ] \(? \d{{3,5}} \b (?![.:]\d) )
-    | (?P<test> \b Test\w++ (?: / [\w-]++ )++ (?!\.\w) )
-    | (?P<changing>
-        [a-z]{{2,12}}:// [^\s'"]++                                                      # address
-      | (?<![\w.]) (?: [A-Za-z]:[\\/] | [~.]{{0,2}} [\\/] ) [^\s'"`:,()]++              # rooted path
-      | ['"] (?: [A-Za-z]:\\ | / ) [^'"\n]{{1,200}}+ ['"]                               # ... with spaces
-      | (?<![\w.@-]) (?: [\w.@$+\[\]-]++ [\\/] ){{2,}}+ [\w.@$+-]*+                     # nested path
-      | (?<![\w.@-]) [\w.@-]++ [\\/] (?: [\w.-]+ \.\w++ | (?![\w.]) )                   # short path
-      | (?<![\w.@-]) [\w.-]+ \. {_EXTENSION} (?![\w.(]\w*[a-z]) \b                      # file name
-      | \b (?i: [0-9a-f]{{8}} (?: -[0-9a-f]{{4}} ){{3}} -[0-9a-f]{{12}} )               # UUID
-      | \b (?= [a-f]*+ \d ) [0-9a-f]{{7,}}+ \b                                          # hash
-      | \b (?: line | column | col | port | pid ) [ ] \d++
-      | \b \d [\d.,]*+ [ ] (?: ms | s | sec(?:ond)?s? | min(?:ute)?s? ) \b              # duration
-      | \b (?: localhost | v\d++ (?:\.\d++)++ ) \b
-      | \d \w*+                                                                         # any other number
-      )
-    | (?P<word> [^\W\d] \w*+ )"""
+    rf"""(?P<module> (?i: module | package | resolve | import | such[ ]file[ ]-- )
+                     [ ] ['"`]? [\w@.~/\\:-]++ )
+       | (?P<name> (?: undefined: | property | attribute | find[ ]name ) [ ] ['"`]? [\w.]++ )
+       | (?P<imported> " [\w./-]++ " (?= [ ]imported ) )
+       | (?P<code> (?i: http (?:/[\d.]+)? | status | errno | error | code ) :? [ ] \(?
+                   \d{{3,4}} \b (?![.:]\d) )
+       | (?P<subtest> \b Test\w++ (?: / [\w-]++ )++ (?!\.\w) )
+       | (?P<changing> {_CHANGING} )
+       | (?P<word> [^\W\d] \w*+ )"""
 )
 _WORD = lazy(r"\w++")
 _GENERIC = word_set(

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from ..patterns import lazy
+from readback.language.patterns import lazy
+
 from .shapes import Shape, shape_of, without_escapes
 
 _MAX_LINES = 3
 # Compilers report first and test runners last, so of a huge output both ends are read.
 _END_LENGTH = 100_000
 
+_SPOKEN_BY_TESTS = (Shape.ASSERTION, Shape.MESSAGE, Shape.COMPLAINT, Shape.LOGGED)
 _GO_TEST_HEADER = lazy(r"(?: ===[ ](?:RUN|CONT|NAME) | ---[ ]\w+: ) [ ]+ (?P<name>\S+)")
 _GO_TEST_PASSED = lazy(r"---[ ]PASS:[ ](\S+)")
 
@@ -42,7 +44,7 @@ def shaped_lines(output: str) -> Iterator[tuple[Shape, str]]:
     in_traceback = False
     for raw in output.splitlines():
         line = raw.strip()
-        if passed and (header := _GO_TEST_HEADER().match(line)):
+        if line.startswith(("=== ", "--- ")) and (header := _GO_TEST_HEADER().match(line)):
             muted = header["name"] in passed
         if in_traceback and raw.startswith("    ") and not line.startswith("File "):
             continue  # source code, quoted under a frame
@@ -51,9 +53,6 @@ def shaped_lines(output: str) -> Iterator[tuple[Shape, str]]:
         shape = Shape.EXCEPTION if ends_traceback else shape_of(line)
         if shape is not None and not (muted and shape in _SPOKEN_BY_TESTS):
             yield shape, line
-
-
-_SPOKEN_BY_TESTS = (Shape.ASSERTION, Shape.MESSAGE, Shape.COMPLAINT, Shape.LOGGED)
 
 
 def _names_exception(line: str) -> bool:

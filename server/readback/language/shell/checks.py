@@ -1,14 +1,16 @@
 """Normal forms of commands, so that a rerun can be recognised."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
+from zlib import crc32
 
-from ..patterns import lazy, word_set
-from .programs import ASSIGNMENT, invocation, operands, shell_script
+from readback.language.patterns import lazy, word_set
+
+from .programs import invocation, operands, shell_script
 from .purposes import INTERPRETERS, WITH_SUBCOMMANDS, checks_code, only_looks
 from .suites import includes
 from .syntax import Command, parse
+from .written import without_written_text
 
 _MAX_SHELLS = 3
 _PACKAGE_MANAGERS = word_set("npm pnpm yarn")
@@ -40,7 +42,6 @@ _SELECTING_VARIABLE = lazy(
 )
 _NEEDS_QUOTES = lazy(r"""[\s;&|<>()'"\\`\#$] | ^$""")
 _NAME = lazy(r"[A-Za-z][\w:.-]*")
-_BLANKS = lazy(r"\s+")
 
 
 @lru_cache(maxsize=512)
@@ -48,9 +49,10 @@ def check_of(command: str) -> str:
     """Return a normal form of what `command` checks or does; "" if it only looks around.
 
     The result is itself a command line, with steps joined by `&&`, `||`, `|` or `;`.
+    It holds no text that the command writes to a file.
     """
     parts: list[str] = []
-    for joint, simple, call in _steps(command):
+    for joint, simple, call in _steps(without_written_text(command)):
         words = _normal_words(call)
         if "=" in simple.words[0]:
             words[:0] = filter(_SELECTING_VARIABLE().match, simple.words[: -len(call)])
@@ -114,8 +116,6 @@ def _with_fed_text(call: list[str], simple: Command, command: str) -> list[str]:
     """Tell `python <<EOF` runs apart by their scripts, without quoting those."""
     for redirect in simple.redirects:
         if redirect.feeds_text:
-            from zlib import crc32
-
             text = command[slice(*redirect.span)].encode(errors="replace")
             call = [*call, f"stdin:{crc32(text):08x}"]
     return call
@@ -149,7 +149,7 @@ def _normal_path(word: str) -> str:
 def _quoted(word: str) -> str:
     if not _NEEDS_QUOTES().search(word):
         return word
-    return "'" + re.sub(_BLANKS(), " ", word).replace("'", r"'\''") + "'"
+    return "'" + " ".join(word.split()).replace("'", r"'\''") + "'"
 
 
 def _step_name(call: list[str]) -> str:

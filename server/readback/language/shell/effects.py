@@ -1,6 +1,7 @@
 """What running a command sets off."""
 
-from ..patterns import lazy, word_set
+from readback.language.patterns import lazy, word_set
+
 from .programs import invocation, operands, shell_script
 from .purposes import CHECK_ONLY_OPTIONS, FORMATTERS, INTERPRETERS, checks_code, only_looks
 from .syntax import Command, is_file, parse, walk
@@ -12,8 +13,8 @@ _ENVIRONMENT_SETTERS = word_set("export unset source .")
 _PROBES = word_set("curl http ping nc pg_isready open")
 _CHANGING_REQUEST = word_set("-o -O -LO --output -d --data POST PUT PATCH DELETE")
 _DATABASE_CLIENTS = word_set("psql mysql sqlite3 redis-cli mongosh")
-# These record or publish the work, and leave the files as they were.
-_BOOKKEEPING = word_set("commit push")
+# These record, publish or preview the work, and leave the files as they were.
+_BOOKKEEPING = word_set("add commit push plan")
 _CHANGING_STATEMENT = lazy(
     r"(?i) \b (?: create | alter | drop | insert | update | delete | grant | flush\w* | set ) \b"
 )
@@ -55,6 +56,8 @@ def _changes(simple: Command, command: str) -> bool:
         return True
     if not call:
         return False
+    if call[-1].endswith("/activate"):
+        return not simple.after  # before another command, it is only the way to run that
     if call[0] == "tee":
         return any(is_file(path) and not _LOG_FILE().search(path) for path in operands(call))
     return call[0] in _ENVIRONMENT_SETTERS or (
@@ -75,7 +78,9 @@ def _acts(call: list[str], simple: Command, command: str) -> bool:
         reads_file = "-f" in call or any(r.operator == "<" for r in simple.redirects)
         return reads_file or _CHANGING_STATEMENT().search(command) is not None
     if program in ("git", "terraform"):
-        return (_BOOKKEEPING | {"plan"}).isdisjoint(operands(call, 1))
+        return _BOOKKEEPING.isdisjoint(operands(call, 1))
+    if program in ("gh", "glab"):
+        return not {"auth", "checkout", "clone", "secret"}.isdisjoint(operands(call, 2))
     if script := shell_script(call):
         inner = (invocation(step.words) for step in parse(script))
         return any(step and not only_looks(step) and not checks_code(step) for step in inner)

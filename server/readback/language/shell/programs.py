@@ -1,6 +1,6 @@
 """Which program a command really runs, behind `sudo`, `timeout`, `uv run` and the like."""
 
-from ..patterns import lazy, word_set
+from readback.language.patterns import lazy, word_set
 
 SHELLS = word_set("sh bash zsh dash ksh fish")
 
@@ -42,6 +42,8 @@ _WRAPPERS = {
 }
 _WRAPPER_PROGRAMS = frozenset(name.split()[0] for name in _WRAPPERS)
 _MAX_WRAPPERS = 8
+# Most calls start with one of these, which wrap nothing and have no other name.
+_COMMON = word_set("git gh go cd ls cat echo grep head tail find wc sort cargo make docker")
 _ALIASES = {
     "py.test": "pytest",
     "py": "python",
@@ -66,6 +68,8 @@ def invocation(words: list[str]) -> list[str]:
 
     The arguments are always a tail of `words`.
     """
+    if not words or words[0] in _COMMON:
+        return words
     for _ in range(_MAX_WRAPPERS):
         start = 0
         while start < len(words) and "=" in words[start] and ASSIGNMENT().match(words[start]):
@@ -117,7 +121,8 @@ def _wrapped_at(words: list[str]) -> int:
     if program == "python":
         return next((at + 1 for at, word in enumerate(words[:4]) if word == "-m"), 0)
     if program in ("mise", "op", "doppler", "dotenv") and "--" in words:
-        return words.index("--") + 1 if words[1] in ("exec", "x", "run", "--") else 0
+        runs_task = program == "mise" and words[1] not in ("exec", "x")
+        return 0 if runs_task else words.index("--") + 1
     if program not in _WRAPPER_PROGRAMS or words[:2] == ["command", "-v"]:
         return 0
     for length in (1, 2, 3):

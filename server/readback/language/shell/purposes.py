@@ -1,7 +1,9 @@
 """What one program call is for: looking around, checking the code, or something else."""
 
-from ..patterns import lazy, word_set
-from .programs import SHELLS, operands
+from readback.language.patterns import lazy, word_set
+
+from .programs import SHELLS, invocation, operands
+from .syntax import parse
 
 LOOKING = word_set(
     """ls ll dir tree cat bat head tail less more nl tac grep egrep fgrep rg ag ack find fd wc
@@ -11,7 +13,8 @@ LOOKING = word_set(
     dirname realpath readlink xxd od hexdump strings md5 md5sum shasum sha1sum sha256sum base64
     man help history clear read seq exit return set shopt local for case break continue tee jobs
     journalctl dmesg zcat zgrep nproc sw_vers lscpu lsblk ldd otool nm dig nslookup cloc tokei
-    findstr tasklist yes xargs export unset source . trap"""
+    findstr json.tool disown
+    tasklist yes xargs export unset source . trap"""
 )
 _LOOKING_SUBCOMMANDS = word_set(
     """list ls show view status log logs info describe get inspect search diff help version ps
@@ -20,7 +23,8 @@ _LOOKING_SUBCOMMANDS = word_set(
 _GIT_LOOKING = word_set(
     """status diff log show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file
     describe shortlog reflog merge-base show-ref for-each-ref check-ignore diff-tree name-rev
-    count-objects fsck range-diff cherry version help show-branch"""
+    count-objects diff-index verify-pack check-ref-format
+    fsck range-diff cherry version help show-branch"""
 )
 # These list when they are given no name to act on.
 _GIT_LISTING = word_set("branch tag remote")
@@ -63,6 +67,8 @@ def only_looks(call: list[str]) -> bool:
         return len(call) > 2 or call[-1] != "-v" or program not in _CHECKERS | {"make"}
     if program == "git":
         return _git_only_looks(call)
+    if _looks_elsewhere(call):
+        return True
     if program not in WITH_SUBCOMMANDS:
         return False
     names = operands(call)
@@ -102,6 +108,17 @@ def checks_code(call: list[str]) -> bool:
 
 def _is_checking_script(path: str) -> bool:
     return _CHECKING_NAME().search(path.rpartition("/")[2]) is not None
+
+
+def _looks_elsewhere(call: list[str]) -> bool:
+    """Whether it is `ssh host 'tail log'`, `docker exec box cat file` or the like."""
+    if call[0] == "ssh" or (call[0] in ("docker", "kubectl", "podman") and "exec" in call[1:3]):
+        names = [name for name in operands(call, 5) if name not in ("exec", "compose")]
+        calls = [invocation(simple.words) for simple in parse(" ".join(names[1:]))]
+        return bool(calls) and all(
+            inner and inner[0] in LOOKING - {"sed", "tee", "find"} for inner in calls
+        )
+    return False
 
 
 def _edits_despite_its_name(call: list[str]) -> bool:

@@ -5,7 +5,8 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..patterns import lazy, word_set
+from readback.language.patterns import lazy, word_set
+
 from .programs import program_name
 from .syntax import Command, parse
 
@@ -15,7 +16,7 @@ class Removal(NamedTuple):
     moved_to: str | None
 
 
-_MENTION = lazy(r"(?: rm | mv ) [ \t]")
+_MENTION = lazy(r"\b (?: rm | mv ) [ \t]")
 _EXPANSION = lazy(r"""^~ | [$`] | ^[^'"]* [*?\[{] | [*?\[{] [^'"]* $""")
 _DRIVE = lazy(r"[A-Za-z]: [\\/] | \\\\")
 _GIT_BASH_DRIVE = lazy(r"/ (?P<letter>[A-Za-z]) /")
@@ -28,8 +29,12 @@ _UNSURE_LETTERS = frozenset("iInuktS")
 
 
 def removals(command: str, cwd: str) -> list[Removal]:
-    """Return what `command`, run in `cwd`, surely removed or moved, given that it succeeded."""
-    if not _MENTION().search(command):
+    """Return what `command`, run in `cwd`, surely removed or moved, given that it succeeded.
+
+    The text cannot show whether the `b` of `mv a b` is an existing folder; it is taken as the
+    new name, unless it ends in a slash or there are several sources.
+    """
+    if not ("rm" in command or "mv" in command) or not _MENTION().search(command):
         return []
     script = parse(command)
     sure = _surely_succeeded(script)
@@ -120,7 +125,7 @@ def _is_unconditional(simple: Command) -> bool:
 def _literal_words(simple: Command, command: str) -> list[str | None]:
     """Return the words, with None for each that the shell would expand."""
     words: list[str | None] = []
-    for word, (start, end) in zip(simple.words, simple.spans, strict=True):
+    for word, (start, end) in zip(simple.words, simple.spans(command), strict=True):
         raw = command[start:end]
         literal = len(raw) < _MAX_PATH and not _EXPANSION().search(raw)
         words.append(word if literal else None)

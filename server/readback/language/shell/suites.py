@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..patterns import word_set
+from readback.language.patterns import word_set
 
 
 class _Runner(NamedTuple):
@@ -18,6 +18,7 @@ class _Run(NamedTuple):
 
 _JAVASCRIPT = _Runner("-t --testNamePattern --testPathPattern --testPathPatterns -g --grep")
 _GO = _Runner("-run -skip", default="")
+_ANY_TESTS = _Runner(f"{_JAVASCRIPT.narrowing} -run -k")
 _RUNNERS = {
     "pytest": _Runner("-k --deselect --ignore"),
     "unittest": _Runner("-k"),
@@ -67,7 +68,7 @@ def includes(wide: list[str], narrow: list[str]) -> bool:
     if wide == narrow:
         return True
     for length in (3, 2, 1):
-        runner = _RUNNERS.get(" ".join(wide[:length]))
+        runner = _RUNNERS.get(" ".join(wide[:length])) or _task_runner(wide[:length])
         if runner and len(wide) >= length and wide[:length] == narrow[:length]:
             break
     else:
@@ -76,6 +77,12 @@ def includes(wide: list[str], narrow: list[str]) -> bool:
     if big.options != small.options or (big.filters and big.filters != small.filters):
         return False
     return all(any(_holds(outer, inner) for outer in big.targets) for inner in small.targets)
+
+
+def _task_runner(words: list[str]) -> _Runner | None:
+    """Recognise a project's own test task, such as `npm run test:unit`."""
+    is_test_task = len(words) == 3 and words[1] == "run" and words[2].startswith("test")
+    return _ANY_TESTS if is_test_task else None
 
 
 def _run(runner: _Runner, arguments: list[str]) -> _Run:
@@ -101,7 +108,7 @@ def _run(runner: _Runner, arguments: list[str]) -> _Run:
 def _target(word: str, runner: _Runner) -> str:
     """Return the target as a tree. A Go package excludes those below it, unless it ends in ..."""
     if runner is not _GO:
-        return word
+        return word.removesuffix("...").rstrip("/") or "."
     path = word.removeprefix("./").rstrip("/") or "."
     return (path.removesuffix("...").rstrip("/") or ".") if path.endswith("...") else f"{path}/*"
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..patterns import lazy
+from readback.language.patterns import lazy
 
 Span = tuple[int, int]
 
@@ -20,14 +20,17 @@ _CLOSERS = {
     "until": "done",
     "case": "esac",
 }
-_KEYWORDS = frozenset({*_CLOSERS, *_CLOSERS.values(), "then", "elif", "else", "do", "!"})
+_KEYWORDS = frozenset(
+    {*_CLOSERS, *_CLOSERS.values(), "then", "elif", "else", "do", "!", "function"}
+)
 _TO_FILE = frozenset({">", ">>", ">|", "1>", "1>>", "&>", "&>>", ">&"})
 _DEVICES = ("/dev/null", "/dev/std", "/dev/tty", "/dev/fd/1", "/dev/fd/2")
 
 _TOKEN = lazy(
     r"""
     [ \t\r]*+ (?: \\\r?\n [ \t]*+ )*+
-    (?: (?P<plain>    [^\s;&|<>()'"\\$`\#]++ (?= [ \t\r\n;|)] | \Z ) )
+    (?: (?P<plain>    (?: [^\s;&|<>()'"\\$`\#]++ (?: [ ]++ | (?= [\t\r\n;|)] | \Z ) ) ){1,32} )
+      | (?P<quoted>   (?: "[^"\\$`]*+" | '[^']*+' ) (?= [ \n] | \Z ) )
       | (?P<redirect> \d? (?: <<< | <<-? | >> | >[&|] | <& | [<>](?!\() ) | &>>? )
       | (?P<operator> && | \|[|&]? | ;;? | [&\n()] )
       | (?P<comment>  \# [^\n]* )
@@ -35,6 +38,7 @@ _TOKEN = lazy(
     )""",
     re.DOTALL,
 )
+_PLAIN_WORD = lazy(r"\S+")
 _UNQUOTED_RUN = lazy(
     r"""(?: [^ \t\r\n;&|<>()'"\\$`]++
           | '[^']*+'?
@@ -52,6 +56,10 @@ _QUOTING = lazy(
     r"""'(?P<single>[^']*+)'? | "(?P<double>(?:[^"\\]++|\\.)*+)"? | \\(?P<escaped>.)""", re.DOTALL
 )
 _ESCAPE_IN_QUOTES = lazy(r"""\\(["\\$`])""")
+
+
+class _TooDeepError(Exception):
+    pass
 
 
 class Redirect:
@@ -83,16 +91,26 @@ class Command:
     redirections and operators attach to both kinds alike.
     """
 
-    __slots__ = ("after", "inner", "opener", "parent", "redirects", "spans", "words")
+    __slots__ = ("after", "inner", "opener", "parent", "pieces", "redirects", "words")
 
     def __init__(self, parent: "Command | None", opener: str = "") -> None:
         self.parent = parent
         self.opener = opener
         self.words: list[str] = []
-        self.spans: list[Span] = []
+        self.pieces: list[tuple[int, int, bool]] = []  # one word, or a run of plain ones
         self.redirects: list[Redirect] = []
         self.inner: list[list[Command]] = []  # the scripts of its substitutions
         self.after = ""  # the operator that follows; a line break counts as ";"
+
+    def spans(self, text: str) -> list[Span]:
+        """Return where each word stands in the parsed `text`. Few callers need to know."""
+        spans: list[Span] = []
+        for start, end, is_run in self.pieces:
+            if is_run:
+                spans += (word.span() for word in _PLAIN_WORD().finditer(text, start, end))
+            else:
+                spans.append((start, end))
+        return spans
 
 
 def is_file(target: str) -> bool:
@@ -102,8 +120,14 @@ def is_file(target: str) -> bool:
 
 @lru_cache(maxsize=8)
 def parse(text: str) -> list[Command]:
-    """Return the commands of `text` in order. The result is shared: do not change it."""
-    return _Parser(text, 0, 0).script()
+    """Return the commands of `text` in order, or none if substitutions nest absurdly deep.
+
+    The result is shared between callers, so it must not be changed.
+    """
+    try:
+        return _Parser(text, 0, 0).script()
+    except _TooDeepError:
+        return []
 
 
 def walk(script: list[Command]) -> Iterator[Command]:
@@ -133,6 +157,7 @@ class _Parser:
         self.commands: list[Command] = []
         self.current = Command(None)
         self.heredocs: list[Redirect] = []
+        self.names_function = False
 
     def script(self) -> list[Command]:
         """Read to the end of the text, or of the substitution that this parser is in."""
@@ -141,16 +166,14 @@ class _Parser:
             self.position = token.end()
             kind = token.lastgroup
             if kind == "plain":
-                word, current = token[kind], self.current
-                if word in _KEYWORDS and (not current.words or current.words[0] == "function"):
-                    self._keyword(word)
-                else:
-                    current.words.append(word)
-                    current.spans.append(token.span(kind))
+                self._plain_words(token[kind].split(), token.start(kind))
+            elif kind == "quoted":
+                self.current.words.append(token[kind][1:-1])
+                self.current.pieces.append((token.start(kind), self.position, False))
             elif kind == "word":
                 word, span = self._word()
                 self.current.words.append(word)
-                self.current.spans.append(span)
+                self.current.pieces.append((*span, False))
             elif kind == "redirect":
                 self._redirect(token[kind])
             elif kind == "operator":
@@ -159,6 +182,18 @@ class _Parser:
                 self._operator(token[kind])
         self._finish("")
         return self.commands
+
+    def _plain_words(self, words: list[str], start: int) -> None:
+        current = self.current
+        if current.words or words[0] not in _KEYWORDS:
+            current.words += words
+            current.pieces.append((start, self.position, True))
+        elif words[0] == "function":
+            self.position = start + len(" ".join(words[:2]))
+            self.names_function = True
+        else:
+            self.position = start + len(words[0])
+            self._keyword(words[0])
 
     def _finish(self, operator: str) -> None:
         current = self.current
@@ -183,13 +218,16 @@ class _Parser:
             self._open(word)
             if word in ("for", "case"):
                 self.current.words.append(word)
-                self.current.spans.append((self.position - len(word), self.position))
+                self.current.pieces.append((self.position - len(word), self.position, False))
         elif word in _CLOSERS.values():
             self._close(word)
 
     def _open(self, opener: str) -> None:
-        if opener == "{" and (self.current.opener or self.current.words):
-            opener = "function"
+        if opener == "{" and (self.current.opener or self.names_function):
+            # The body of `name() { ... }` is not run here.
+            opener, self.names_function = "function", False
+        elif opener == "(" and len(self.current.words) == 1:
+            self.current = Command(self.current.parent)  # the name of a function or an array
         self._finish(";")
         self.current = Command(Command(self.current.parent, opener))
 
@@ -246,8 +284,7 @@ class _Parser:
 
     def _substitution(self) -> None:
         if self.nesting == _MAX_NESTING:
-            self.position = len(self.text)
-            return
+            raise _TooDeepError
         inner = _Parser(self.text, self.position + 2, self.nesting + 1)
         self.current.inner.append(inner.script())
         self.position = inner.position

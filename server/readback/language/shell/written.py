@@ -4,8 +4,10 @@ This is a privacy boundary, so doubt is settled by taking text out.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from ..patterns import lazy, word_set
+from readback.language.patterns import lazy, word_set
+
 from .programs import ASSIGNMENT, SHELLS, invocation, operands, program_name
 from .syntax import Command, Span, is_file, parse, walk
 
@@ -18,29 +20,39 @@ _INTERPRETERS = word_set(
     "python node deno bun tsx ts-node ruby perl php lua elixir Rscript pwsh powershell"
 )
 # Programs that run a command line given as an argument, often somewhere else.
-_HOSTS = SHELLS | word_set("ssh su eval docker docker-compose podman kubectl wsl tmux adb vagrant")
+_HOSTS = SHELLS | word_set(
+    "ssh su eval docker docker-compose podman kubectl wsl tmux adb vagrant find"
+)
+
+_PATCHERS = word_set("apply_patch applypatch")
+_TAKES_TEXT = _PRINTERS | _PATCHERS | _INTERPRETERS | _HOSTS | {"jq", "awk"}
 
 _SCRIPT_OPTION = lazy(r"-[a-zA-Z]{0,3}[ceEpr] | --eval | --print | -[cC]ommand | eval")
-_HARMLESS_REDIRECTS = ("2>&1", "2>/dev/null", ">/dev/null", "> /dev/null")
-_HINTS = ("<<", ">", "tee", "patch", "apply", "sponge", "of=", "crontab", "/dev/stdin", " am")
-_INTERPRETER_NAME = lazy(
-    r"py | node | deno | bun | tsx | ruby | perl | php | lua | elixir | Rscript | pwsh | powershell"
+# Written text needs a source and a sink; most commands lack one, and are never parsed.
+_SOURCE = lazy(r"<< | echo | print | yes | jq | patch")
+_SINK = lazy(
+    r""">(?! &[12] | [ ]?/dev/null ) | << | tee | patch | apply | sponge | of= | crontab
+      | /dev/stdin | <\( | [ ] (?: am | ed | ex ) \b"""
 )
+_INLINE_SCRIPT = lazy(r"[ ] (?: -[a-zA-Z]{0,3}[ceEpr] | -{0,2}eval | --print | -[cC]ommand ) [ ]")
 _WRITES_FILE = lazy(
     r"""(?<!stdout) (?<!stderr) \. write (?:lines)? \s* \(
       | write_(?:text|bytes) | (?:write|append|output)(?:Text)?(?:File|J[sS]) | writeSync
       | createWriteStream | file_put_contents | fwrite | writeLines | WriteAll
       | (?:File|IO) \. (?:bin)?write
-      | open \s* \( [^\n]{0,200}? ["'] (?: [wax][bt+]{0,2} | r[bt]?\+ ) \\? ["']
+      | open \s* \( (?: (?<=\.open\() | [^\n]{0,200}? [,=] \s* ) \\? ["']
+        (?: [wax][bt+]{0,2} | r[bt]?\+ ) \\? ["']
       | open \b [^\n]{0,80}? ["'] >
       | \. (?: to_(?:csv|json|excel|parquet) | save (?:txt)? ) \( | inplace \s* = \s* True
       | (?:Set|Add)-Content | Out-File"""
 )
+_BACKTICKS = lazy(r"""(?: \w++= )? "? ` (?P<script> [^`]*+ ) ` "?""")
 _VARIABLE = lazy(r"\$\{? ( [A-Za-z_]\w*+ )")
 
 _Edit = tuple[int, int, str]
 
 
+@lru_cache(maxsize=512)
 def without_written_text(command: str) -> str:
     """Return `command` with all text that it writes to a file replaced by `MARK`."""
     return _masked(command, 0)
@@ -52,6 +64,8 @@ def _masked(text: str, shells: int, stored: bool = False) -> str:
     if shells > _MAX_SHELLS:
         return MARK
     script = parse(text)
+    if not script and "(" in text:
+        return MARK
     edits = list(_edits(script, text, shells, stored))
     if not edits:
         return text
@@ -66,12 +80,12 @@ def _masked(text: str, shells: int, stored: bool = False) -> str:
 
 
 def _may_write(text: str) -> bool:
-    for redirect in _HARMLESS_REDIRECTS:
-        text = text.replace(redirect, "")
-    for hint in _HINTS:
-        if hint in text:
+    if _SOURCE().search(text):
+        if _SINK().search(text):
             return True
-    return bool(_INTERPRETER_NAME().search(text) and _WRITES_FILE().search(text))
+    elif not _INLINE_SCRIPT().search(text):
+        return False
+    return bool(_SINK().search(text) or _WRITES_FILE().search(text))
 
 
 def _edits(script: list[Command], text: str, shells: int, all_stored: bool) -> Iterator[_Edit]:
@@ -89,29 +103,34 @@ def _edits(script: list[Command], text: str, shells: int, all_stored: bool) -> I
             or (piped and next_stores.get(simple.parent, False))
             or any(redirect.writes_file for redirect in simple.redirects)
         )
-        stores_input = stored or _stores_input(call) or _hosts_a_writer(call, simple)
+        stores_input = stored or _stores_input(call) or _hosts_a_writer(call)
         feeds_script = piped and next_runs.get(simple.parent, False)
         next_stores[simple.parent] = stores_input
         next_runs[simple.parent] = _runs_script(call)
         if stored and simple.opener:
             stored_groups.add(simple)
-        for span in (redirect.span for redirect in simple.redirects if redirect.feeds_text):
+        fed = [redirect.span for redirect in simple.redirects if redirect.feeds_text]
+        for span in fed:
             if stores_input:
                 yield *span, MARK
             elif feeds_script or next_runs[simple.parent]:
-                yield from _script_edits(span, text, shells, call[:1] and call[0] in _HOSTS)
-        if call:
+                yield from _script_edits(span, text, shells, bool(call) and call[0] in _HOSTS)
+        if call and call[0] in _TAKES_TEXT:
             yield from _argument_edits(simple, call, text, shells, stored, feeds_script)
-        copies = call[:1] in (["cp"], ["install"]) and any("<(" in word for word in call)
+        if any("`" in word for word in simple.words):
+            yield from _backtick_edits(simple, text, shells)
+        # What a substitution prints is written only by a program that passes it on.
+        passes_on = bool(fed) or not call or call[0] in _TAKES_TEXT or call[0] == "cat"
+        inner_stored = (stores_input and passes_on) or _stores_input(call)
         for inner in simple.inner:
-            yield from _edits(inner, text, shells, stores_input or copies)
+            yield from _edits(inner, text, shells, inner_stored)
 
 
 def _argument_edits(
     simple: Command, call: list[str], text: str, shells: int, stored: bool, feeds_script: bool
 ) -> Iterator[_Edit]:
     program, arguments = call[0], call[1:]
-    spans = simple.spans[len(simple.spans) - len(arguments) :]
+    spans = simple.spans(text)[len(simple.words) - len(arguments) :]
     if program in _HOSTS:
         for at, word in enumerate(arguments):
             if program_name(word) in _PRINTERS | _INTERPRETERS:
@@ -120,7 +139,7 @@ def _argument_edits(
                 break
             if " " in word:
                 yield from _quoted_script_edits(word, spans[at], text, shells, stored)
-    elif program in _PRINTERS or program in ("apply_patch", "applypatch"):
+    elif program in _PRINTERS or program in _PATCHERS:
         if arguments and arguments[0] in ("-n", "-e", "-ne", "-en", "-E", "--"):
             spans = spans[1:]
         writes = stored or program not in _PRINTERS
@@ -130,8 +149,21 @@ def _argument_edits(
         at = next((at for at, word in enumerate(arguments) if _SCRIPT_OPTION().fullmatch(word)), -1)
         if at >= 0 and (stored or _WRITES_FILE().search(" ".join(arguments))):
             yield from _runs_of(spans[at + 1 :], text)
-    elif program == "jq" and stored and not {"-n", "-nc", "-cn", "--null-input"}.isdisjoint(call):
+    elif _prints_own_text(call, stored):
         yield from _runs_of(spans, text)
+
+
+def _prints_own_text(call: list[str], stored: bool) -> bool:
+    """Whether `jq` or `awk` writes text from its program, as opposed to filtering a file."""
+    if call[0] == "jq":
+        return stored and not {"-n", "-nc", "-cn", "--null-input"}.isdisjoint(call)
+    return any("BEGIN" in word and (stored or '> "' in word or '>"' in word) for word in call)
+
+
+def _backtick_edits(simple: Command, text: str, shells: int) -> Iterator[_Edit]:
+    for start, end in simple.spans(text):
+        if old_style := _BACKTICKS().fullmatch(text, start, end):
+            yield from _script_edits(old_style.span("script"), text, shells, is_shell=True)
 
 
 def _runs_of(spans: list[Span], text: str) -> Iterator[_Edit]:
@@ -151,7 +183,7 @@ def _script_writes(script: str, shells: int) -> bool:
     return bool(_WRITES_FILE().search(script)) or _masked(script, shells + 1) != script
 
 
-def _script_edits(span: Span, text: str, shells: int, is_shell: object) -> Iterator[_Edit]:
+def _script_edits(span: Span, text: str, shells: int, is_shell: bool) -> Iterator[_Edit]:
     script = text[slice(*span)]
     if is_shell and (masked := _masked(script, shells + 1)) != script:
         yield *span, masked
@@ -176,7 +208,7 @@ def _variable_edits(script: list[Command], text: str, edits: list[_Edit]) -> lis
     for simple in reversed(list(walk(script))) if names else ():
         if "read" in simple.words[:2] and not names.isdisjoint(simple.words):
             found += ((*r.span, MARK) for r in simple.redirects if r.feeds_text)
-        for word, (start, end) in zip(simple.words, simple.spans, strict=True):
+        for word, (start, end) in zip(simple.words, simple.spans(text), strict=True):
             assignment = ASSIGNMENT().match(text, start, end)
             if assignment and assignment["name"] in names:
                 found.append((assignment.end(), end, MARK))
@@ -185,7 +217,7 @@ def _variable_edits(script: list[Command], text: str, edits: list[_Edit]) -> lis
 
 
 def _redirects_the_shell(simple: Command) -> bool:
-    return simple.words == ["exec"] and any(">" in r.operator for r in simple.redirects)
+    return simple.words == ["exec"] and any(r.writes_file for r in simple.redirects)
 
 
 def _stores_input(call: list[str]) -> bool:
@@ -200,11 +232,13 @@ def _stores_input(call: list[str]) -> bool:
         return any(word.startswith("of=") for word in call)
     if program in _INTERPRETERS:
         return _WRITES_FILE().search(" ".join(call)) is not None
-    return program in _STORES_INPUT or (program in ("cp", "install") and "/dev/stdin" in call)
+    return program in _STORES_INPUT or (
+        program in ("cp", "install") and any(word.startswith(("/dev/stdin", "<(")) for word in call)
+    )
 
 
-def _hosts_a_writer(call: list[str], simple: Command) -> bool:
-    """Whether input goes on to a file, as in `ssh host 'cat > file'` or `> >(tee file)`."""
+def _hosts_a_writer(call: list[str]) -> bool:
+    """Whether input goes on to a file, as in `ssh host 'cat > file'`."""
     if not call or call[0] not in _HOSTS:
         return False
     return any(
