@@ -1,7 +1,26 @@
 """Every rule, in order of precedence: the more a rule knows about a value, the earlier it is."""
 
-from readback.privacy.redaction import tokens
-from readback.privacy.redaction.rule import Rule
+from readback.privacy.redaction import (
+    assignments,
+    commands,
+    entropy,
+    keys,
+    personal,
+    prose,
+    tables,
+    tokens,
+    web,
+)
 
-RULES: tuple[Rule, ...] = (*tokens.RULES,)
-PERSONAL_RULES: tuple[Rule, ...] = ()
+RULES = (
+    *tokens.RULES,
+    *keys.RULES,
+    *web.RULES,
+    *commands.RULES,
+    *assignments.RULES,
+    *tables.RULES,
+    *prose.RULES,
+    *entropy.RULES,
+    *personal.CARD_RULES,
+)
+RULES_WITH_PII = (*RULES, *personal.PII_RULES)

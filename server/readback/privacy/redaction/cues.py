@@ -4,16 +4,14 @@ This is the hot path. A text is split into words once, in C, and a word that has
 cue nothing is never examined again, so ordinary text costs little more than a set lookup a word.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import filterfalse
+from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse, product
+from typing import AnyStr
 
 from readback.privacy.redaction.rule import Rule
 
-_WORDS_ONLY = bytes(
-    byte if bytes([byte]).isalnum() or byte == ord("@") else ord(" ") for byte in range(256)
-)
+_WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _MAX_REMEMBERED_WORDS = 100_000
 _MAX_REMEMBERED_LENGTH = 64
 # One search of the text for each distinct word would be quadratic beyond a small block.
@@ -25,59 +23,61 @@ class CueFinder:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._words: dict[str, list[int]] = defaultdict(list)
-        self._stems: dict[str, list[int]] = defaultdict(list)
-        self._non_ascii: dict[str, list[int]] = defaultdict(list)
-        self._shapes = [(rank, rule.cues) for rank, rule in enumerate(rules) if callable(rule.cues)]
+        self._strings: dict[str, list[int]] = defaultdict(list)
+        self._tests: dict[Callable[[str], object], list[int]] = defaultdict(list)
         for rank, rule in enumerate(rules):
-            for cue in rule.cues.split() if isinstance(rule.cues, str) else ():
-                table = self._stems if cue.endswith("*") else self._words
-                (table if cue.isascii() else self._non_ascii)[cue.rstrip("*")].append(rank)
-        self._stem = re.compile("|".join(sorted(self._stems, key=len, reverse=True)) or "(?!)")
+            if callable(rule.cues):
+                self._tests[rule.cues].append(rank)
+                continue
+            for cue in rule.cues.split():
+                is_word = cue.isascii() and cue.rstrip("*").isalnum()
+                (self._words if is_word else self._strings)[cue].append(rank)
+        self._beginnings = tuple(cue[:-1] for cue in self._words if cue.endswith("*"))
+        self._ascii_strings = [cue for cue in self._strings if cue.isascii()]
         self._plain: set[bytes] = set()
-        self._cued: dict[bytes, list[tuple[int, int]]] = {}
+        self._cued: dict[bytes, list[int]] = {}
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """Return (the rule's rank, a position) for each cue in the text, in no order."""
+        cues: list[tuple[int, int]] = []
+        for cue in self._ascii_strings if text.isascii() else self._strings:
+            if cue in text:
+                cues += product(self._strings[cue], _occurrences(cue, text))
         # "replace" gives one byte for each character, so offsets carry over to the text.
         letters = text.encode("ascii", "replace").translate(_WORDS_ONLY)
-        cues = [] if text.isascii() else list(self._non_ascii_cues(text))
         start = 0
         while start < len(letters):
             end = letters.find(b" ", start + _BLOCK) + 1 or len(letters)
             block = letters[start:end]
             for word in set(filterfalse(self._plain.__contains__, block.split())):
-                if inside := self._cued.get(word) or self._examine(word):
-                    for at in _occurrences(word, block):
-                        cues += [(rank, start + at + offset) for rank, offset in inside]
+                if ranks := self._cued.get(word) or self._examine(word):
+                    places = _occurrences(b" %b " % word, b" %b " % block)
+                    cues += product(ranks, [start + place for place in places])
             start = end
         return cues
 
-    def _examine(self, word: bytes) -> list[tuple[int, int]]:
+    def _examine(self, word: bytes) -> list[int]:
         spelling = word.decode()
         lower = spelling.lower()
-        inside = [(rank, 0) for rank in self._words.get(lower, ())]
-        for stem in self._stem.finditer(lower):
-            inside += [(rank, stem.start()) for rank in self._stems[stem[0]]]
-        inside += [(rank, 0) for rank, has_shape in self._shapes if has_shape(spelling)]
+        ranks = [*self._words.get(lower, ())]
+        if lower.startswith(self._beginnings):
+            for beginning in filter(lower.startswith, self._beginnings):
+                ranks += self._words[f"{beginning}*"]
+        for test, tested in self._tests.items():
+            if test(spelling):
+                ranks += tested
         if len(self._plain) + len(self._cued) > _MAX_REMEMBERED_WORDS:
             self._plain.clear()
             self._cued.clear()
         if len(word) <= _MAX_REMEMBERED_LENGTH:
-            if inside:
-                self._cued[word] = inside
+            if ranks:
+                self._cued[word] = ranks
             else:
                 self._plain.add(word)
-        return inside
-
-    def _non_ascii_cues(self, text: str) -> Iterator[tuple[int, int]]:
-        for cue, ranks in self._non_ascii.items():
-            at = -1
-            while (at := text.find(cue, at + 1)) >= 0:
-                yield from ((rank, at) for rank in ranks)
+        return ranks
 
 
-def _occurrences(word: bytes, block: bytes) -> Iterator[int]:
-    needle, haystack = b" %b " % word, b" %b " % block
+def _occurrences(needle: AnyStr, haystack: AnyStr) -> Iterator[int]:
     at = -1
     while (at := haystack.find(needle, at + 1)) >= 0:
         yield at

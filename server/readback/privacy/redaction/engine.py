@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from readback.privacy.redaction.catalog import PERSONAL_RULES, RULES
+from readback.privacy.redaction.catalog import RULES, RULES_WITH_PII
 from readback.privacy.redaction.cues import CueFinder
 from readback.privacy.redaction.markers import Finding, insert_markers, marker, mask_markers
 from readback.privacy.redaction.rule import Rule
+from readback.privacy.redaction.shapes import lazy
 
 if TYPE_CHECKING:
     import regex
@@ -24,7 +24,7 @@ _MAX_PASSES = 8
 # Rules see each of these as plain text of the same length. An escaped line break becomes
 # vertical tabs, which end a line as a real break does but may also lie inside quotes.
 _ESCAPES = (("\\\\n", "\v\v\v"), ("\\n", "\v\v"), ("\\r", "\v\v"), ("\\t", "\t\t"))
-_TYPOGRAPHY = (("“", '"'), ("”", '"'), ("‘", "'"), ("’", "'"), ("\xa0", " "), ("：", ":"))
+_TYPOGRAPHY = tuple(zip("“”‘’\xa0：│", "\"\"'' :|", strict=True))
 
 
 class Redactor:
@@ -35,7 +35,7 @@ class Redactor:
     """
 
     def __init__(self, *, pii: bool = False, patterns: Sequence[str] = ()) -> None:
-        self._rules = RULES + PERSONAL_RULES if pii else RULES
+        self._rules = RULES_WITH_PII if pii else RULES
         self._cues = _cue_finder(self._rules)
         self._uncued = [rank for rank, rule in enumerate(self._rules) if not rule.cues]
         self._custom = [_compile_custom(pattern) for pattern in patterns]
@@ -58,7 +58,7 @@ class Redactor:
         view = _normalised(masked)
         cues = self._cues.find(view)
         if cues:
-            cues = [cue for cue in cues if _gate(self._rules[cue[0]].gate).match(view, cue[1])]
+            cues = [cue for cue in cues if lazy(self._rules[cue[0]].gate).match(view, cue[1])]
         if not (cues or self._uncued or self._custom):
             return []
         allowance = _Allowance(len(text))
@@ -120,11 +120,6 @@ def _normalised(text: str) -> str:
 @cache
 def _cue_finder(rules: tuple[Rule, ...]) -> CueFinder:
     return CueFinder(rules)
-
-
-@cache
-def _gate(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.ASCII)
 
 
 @cache

@@ -51,7 +51,7 @@ def insert_markers(text: str, findings: Iterable[Finding]) -> str:
 def _merged(findings: Iterable[Finding]) -> list[Finding]:
     merged: list[Finding] = []
     for finding in sorted(findings):
-        if not merged or finding.start >= merged[-1].end:
+        if not merged or finding.start > merged[-1].end:
             merged.append(finding)
         elif finding.end > merged[-1].end:
             merged[-1] = merged[-1]._replace(end=finding.end)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 Match: TypeAlias = "regex.Match[str]"
 Span: TypeAlias = tuple[int, int]
+Cues: TypeAlias = str | Callable[[str], object]
 Picker: TypeAlias = Callable[[Match], Iterable[Span]]
 
 
@@ -36,9 +37,9 @@ class Rule(NamedTuple):
     """
 
     kind: str
-    # Lower-case words, separated by spaces; one that ends in * also counts inside a longer word.
-    # Or a test of a word's shape. A rule with no cues searches the whole text.
-    cues: str | Callable[[str], object]
+    # A test of a word, or a list separated by spaces: lower-case words, `beginnings*` of words,
+    # and exact strings for what is not ASCII letters and digits. With none, all text is searched.
+    cues: Cues
     pattern: str
     # A sample with each secret «marked», and a near miss that must stay as it is.
     hides: str

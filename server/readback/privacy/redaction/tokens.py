@@ -1,6 +1,6 @@
 """Tokens that name their issuer by a prefix or a fixed shape."""
 
-from readback.privacy.redaction.rule import Rule, hex_noise, noise, where
+from readback.privacy.redaction.rule import Cues, Rule, hex_noise, noise, where
 
 _ALNUM = "[A-Za-z0-9]"
 _URLSAFE = r"[\w-]"
@@ -17,7 +17,15 @@ def _is_generated(token: str) -> bool:
     return longest >= 16 or (longest >= 8 and has_digit) or not (body.islower() or body.isupper())
 
 
-def _token(kind: str, cues: str, pattern: str, sample: str, keeps: str) -> Rule:
+def _is_hex_key(word: str) -> bool:
+    return len(word) in (32, 34)
+
+
+def _is_bot_id(word: str) -> bool:
+    return 8 <= len(word) <= 13 and word[3:].isdigit()
+
+
+def _token(kind: str, cues: Cues, pattern: str, sample: str, keeps: str) -> Rule:
     return Rule(
         kind,
         cues,
@@ -104,6 +112,11 @@ RULES = (
            f"pat{noise(14)}.{hex_noise(64)}", "patternMatchingOn.default"),
     _token("resend", "re", rf"re_{_ALNUM}{{8}}_{_ALNUM}{{24}}\b",
            f"re_{noise(8)}_{noise(24)}", "re_compiled_pattern_cache"),
+    _token("mailchimp", _is_hex_key, rf"{_HEX}{{32}}-us\d\d?\b",
+           hex_noise(32) + "-us12", hex_noise(32) + "-user"),
+    _token("twilio", _is_hex_key, rf"SK{_HEX}{{32}}\b", "SK" + hex_noise(32), "SKU" + hex_noise(32)),
+    Rule("telegram", _is_bot_id, r"(?:bot)?(?P<secret>\d{8,10}:AA[\w-]{30,})",
+         hides=f"/bot«2048409681:AA{noise(33)}»/getMe", keeps="2048409681:AAPL", gate=r"\w+:AA"),
     _token("api-key",
            "gsk xai pplx r8 nvapi csk fw tvly pcsk lsv2 pul rubygems figd nfp rnd vcp napi npg phx"
            " bkua xkeysib xsmtpsib cfpat ccipat sk ak sl",

@@ -1,0 +1,188 @@
+"""Secrets that follow their name: in settings, code, markup and flags."""
+
+from collections.abc import Iterator
+
+from readback.privacy.redaction.names import Expect, expectation, mentions_secret
+from readback.privacy.redaction.rule import Match, Picker, Rule, Span, hex_noise
+from readback.privacy.redaction.shapes import lazy
+from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE, QUOTE, QUOTED, VALUE
+from readback.privacy.redaction.values import (
+    is_expression,
+    is_variable,
+    secret_in,
+    unless_stand_in,
+    value_of,
+)
+
+# The cue is one word of the name, whose earlier words lie behind it.
+_NAME = r"(?<=(?P<head>[\w.-]{0,64}+))(?P<tail>[\w.-]{1,96}+)"
+_TYPE = r"(?:[ ]?:[ ]?&?[A-Za-z][\w.\[\]|' ]{1,32}?|[ ]string|\[\d{0,4}\])"
+_LINK = r"(?P<link>[ \t]{0,32}+(?::=|=>|[?|]{0,2}=(?![=~])|:(?![:=]))(?:\*\*(?!\S))?[ \t]{0,32}+)"
+_SPACE = rf"(?:{NEXT_LINE}|[ \t]{{0,8}}+)"
+
+
+def _expectation(match: Match) -> Expect | None:
+    name = match["head"] + match["tail"]
+    before = match.string[max(0, match.start("head") - 64) : match.start("head")]
+    if name.lower() == "pass" and lazy(r"(?i)\b(?:user(?:name)?|login|email)\b").search(before):
+        return None if before.endswith("--- ") else Expect.PASSWORD
+    if name == "PASS" and match.string.startswith(":", match.end("tail")):
+        return None
+    # "API key" and "access token" are written as two words.
+    qualifier = lazy(r"(?i)\b(?:api|access|secret|private|license|next|per) $").search(before)
+    return expectation(qualifier[0] + name if qualifier else name)
+
+
+def _literal(match: Match) -> Iterator[Span]:
+    if expect := _expectation(match):
+        yield from secret_in(value_of(match), expect)
+
+
+def _assigned(match: Match) -> Iterator[Span]:
+    expect, value = _expectation(match), value_of(match)
+    if expect is None:
+        return
+    name, link = match["head"] + match["tail"], match["link"]
+    before = match.string[max(0, match.start("head") - 1) : match.start("head")]
+    # In the environment, a flag, a URL or a connection string, a bare word is never a variable.
+    is_setting = link == "=" and (name.isupper() or name[0] == "-" or before in (";", "?", "&"))
+    if is_setting and lazy(r"[A-Za-z]{3,}(?:\.|\(\W)").match(value.text) is None:
+        value = value._replace(quoted=value.quoted or _is_plain_setting(value.text))
+    elif not value.quoted and (is_expression(value) or is_variable(value, name, link)):
+        return
+    yield from secret_in(value, expect)
+
+
+def _is_plain_setting(text: str) -> bool:
+    return text.isalpha() and text.lower() not in ("yes", "no", "on", "off", "value")
+
+
+def _named(gate: str, pattern: str, hides: str, keeps: str, pick: Picker = _literal) -> Rule:
+    return Rule("secret", mentions_secret, pattern, hides, keeps, rf"[\w.-]{{1,96}}+{gate}", pick)
+
+
+RULES = (
+    _named(
+        r"""[\\"'`*\]]{0,5}+(?:[ \t]{0,32}+[:=?|]| string|\[| \()""",
+        rf"{_NAME}(?:{QUOTE}\]?|\]|\*\*|[ ]\([\w ]{{1,24}}\))?(?:\*\*)?"
+        rf"(?:{_TYPE}(?=[ ]?=[ ]?{QUOTE}))?{_LINK}{VALUE}",
+        hides='DB_PASSWORD=«hunter2» {"apiKey": "«abc»"} **Password:** `«open sesame»`',
+        keeps="password = get_password(); max_tokens=4096; token: str; SECRET=$OTHER",
+        pick=_assigned,
+    ),
+    _named(
+        r"""[\\"'*]{0,4}+:[ *|>-]{0,4}+[\r\n\v]""",
+        rf"{_NAME}(?:{QUOTE}|\*\*)?:(?:\*\*|[ ][|>]-?)?(?:{NEXT_LINE}(?:```\w*)?){{1,3}}"
+        rf"(?![\w.-]{{1,64}}:){VALUE}(?<![(:{{,]){LINE_END}",
+        hides="password: >-\n  «hunter2»\n",
+        keeps="password:\n  type: string\nif not token:\n    return\n",
+        pick=lambda match: () if is_expression(value_of(match)) else _literal(match),
+    ),
+    _named(
+        r"""[\\"',\s+\d→-]{1,48}+(?i:value|content|default|ParameterValue)\b|" \{""",
+        rf"{_NAME}(?:{QUOTE})?(?:,|[ ]\{{(?:{NEXT_LINE}(?:type|desc|sens)[^\r\n\v]{{1,99}}){{0,3}})?"
+        rf"{_SPACE}(?:{QUOTE})?(?i:value|content|default|ParameterValue)(?:{QUOTE})?"
+        rf"[ ]{{0,12}}[:=][ ]?{VALUE}",
+        hides='- name: DB_PASSWORD\n  value: «hunter2»\n<add key="ApiKey" value="«abc123»"/>',
+        keeps="- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {}",
+    ),
+    _named(
+        r"""(?:"?>|</| [\w:]{1,24}=")""",
+        rf"""{_NAME}(?:(?<=<[\w:.-]{{1,96}})(?:[ ][\w:]+="[^"<>]{{0,200}}")*+>"""
+        rf"""|(?<=(?:name|key)="[\w.-]{{1,96}})">|</key>{_SPACE}<string>){_SPACE}"""
+        rf"(?P<quote>(?:<!\[CDATA\[)?)(?P<secret>[^<\r\n\v]{{1,4096}}?)(?:\]\]>)?{_SPACE}</",
+        hides="<db:password>«hunter2»</db:password><key>Token</key><string>«abc123»</string>",
+        keeps="<password>${env.PASSWORD}</password> <label>Password</label>",
+        pick=lambda match: _literal(match) if " " not in match["secret"] else (),
+    ),
+    _named(
+        r"""\\{0,3}["']\]?(?:,|\))""",
+        rf"(?<=(?i:env|environ\.get|define|set|put|fill|type|header|property|default|fetch|item"
+        rf"|variable|add|cy\.get|ByLabel|locator)[ ]?\([ ]?{QUOTE}[^\s()]{{0,64}}){_NAME}"
+        rf"{QUOTE}(?:\]{QUOTE})?(?:,[ ]?(?:default=)?|\)\.(?:fill|type|send_?[kK]eys)\(){QUOTED}",
+        hides="define('DB_PASSWORD', '«hunter2»'); os.getenv('API_KEY', '«abc123»')",
+        keeps="fields = ('password', 'email'); os.getenv('API_KEY', '')",
+    ),
+    _named(
+        r"""(?:\(|[\\"')\]]{0,4}+ (?:\|\||\?\?|or|[=!]==?) )\\{0,3}["']""",
+        rf"{_NAME}(?:(?<!(?i:get|has|read|load|find|fetch|delete|remove)\w{{1,64}})\("
+        rf"|(?:{QUOTE}[)\]])?[ ](?:\|\||\?\?|or|[=!]==?)[ ]){QUOTED}",
+        hides="ds.setPassword('«hunter2»'); process.env.JWT_SECRET || '«dev-secret»'",
+        keeps="getSecret('prod/db'); token == '{'",
+    ),
+    _named(
+        r":[-=]",
+        rf"(?<=\$\{{\w{{0,64}}){_NAME}(?P<quote>:[-=])(?P<secret>[^}}\s]{{1,256}})\}}",
+        hides="${DB_PASSWORD:-«hunter2»}",
+        keeps="${DB_PASSWORD:-$FALLBACK}",
+    ),
+    _named(
+        r" [^\s:=]",
+        rf"(?<=(?:(?<![\w-])--?|\b(?:ENV|ARG|setx?|setenv|set[ ]-[gxU]{{1,3}}|#define)[ ](?=[A-Z]{{2}})"
+        rf"|\b(?:config|configure|conf|variables|defaults)[ ](?:set|--global)[ ]\S{{0,64}}?)"
+        rf"[\w.]{{0,32}}(?:-\w{{1,32}}){{0,4}}-?)(?<!-no-[\w-]{{0,64}}){_NAME}[ ](?!-){VALUE}",
+        hides="deploy --db-password «hunter2» -v; aws configure set aws_secret_access_key «abc123»",
+        keeps="docker login --password-stdin example.com; the --token flag is optional",
+    ),
+    _named(
+        r"[ \t]{1,16}+[^\s:=]",
+        rf"(?<=(?:\A|[\n\v])[ \t\d→+-]{{0,24}}[a-z_-]{{0,32}}){_NAME}"
+        rf"(?<=[a-z][_-](?:password|pass|token|secret)|requirepass|masterauth|rootpw|bindpw)"
+        rf"[ \t]{{1,16}}+(?![(=:*&\[]){VALUE}(?<![(:{{,]);?{LINE_END}",
+        hides="port 6379\nrequirepass «foobar»\n",
+        keeps="access_token string\n",
+    ),
+    Rule(
+        "password",
+        "httpbasicauth httpdigestauth basicauth setbasicauth auth login authenticate signin"
+        " networkcredential usernamepasswordcredentials passwordauthentication getconnection"
+        " plainauth signinwithemailandpassword",
+        rf"""\w+(?:[ ]?=[ ]?)?\((?:(?:{QUOTE}[^"'\r\n]{{0,200}}{QUOTE}|[\w.]{{1,48}}),[ ]?){{1,2}}?"""
+        rf"{QUOTED}(?=\)|\.toCharArray)",
+        hides="requests.get(url, auth=('bob', '«hunter2»'))",
+        keeps="smtp.login(user, password)",
+        gate=r"\w{1,32}(?: ?= ?)?\(",
+        pick=unless_stand_in,
+    ),
+    Rule(
+        "password",
+        "identified password",
+        r"(?:(?i:identified[ ](?:with[ ]\w{1,32}[ ])?(?:by|as)[ ](?:password[ ])?)"
+        r"|(?<=(?i:\b(?:user|role|login)\b[^;]{1,120}))(?i:password)[ ]"
+        r"|(?i:password[ ]for[ ])\S{1,80}[ ]?=[ ]?(?i:password\()?)"
+        rf"(?:(?!`){QUOTED}|(?<=IDENTIFIED[ ]BY[ ]){VALUE})",
+        hides="CREATE USER a IDENTIFIED BY '«hunter2»'; ALTER ROLE b WITH PASSWORD '«swordfish»'",
+        keeps="each row is identified by its id; ALTER ROLE b PASSWORD :'pw'",
+        gate=r"""(?i)\w+ (?:by \\?['"]|(?-i:BY)|by pass|with |for |\\?['"])""",
+        pick=unless_stand_in,
+    ),
+    Rule(
+        "password",
+        "password",
+        rf"(?<=\b(?:machine[ ]\S{{1,128}}|default)(?:{_SPACE}login[ ]\S{{1,128}}){_SPACE}"
+        rf"|\bmachine[ ]\S+\.\w+{_SPACE})password[ \t]+{VALUE}",
+        hides="machine example.com\n  login bob\n  password «swordfish»\n",
+        keeps="the default password policy",
+        gate=r"password[ \t]",
+        pick=unless_stand_in,
+    ),
+    Rule(
+        "password",
+        "5432 5433 6432 6543",
+        r"(?<=(?<![\w.:/-])[\w.*-]{1,128}:)\d{4}:[\w*-]{1,64}:[\w*.-]{1,64}:(?P<secret>[^\s\"']+)",
+        hides="db.internal:5432:app:bob:«hunter2»",
+        keeps="ssh -L 5432:db.internal:5432 bastion",
+        gate=r"\d{4}:[\w*]",
+        pick=unless_stand_in,
+    ),
+    Rule(
+        "secret",
+        "secret",
+        rf"(?<=kind:[ ])Secret(?s:.){{1,800}}?\b(?:stringData|data):"
+        rf"(?:{NEXT_LINE}(?!type:|kind:|apiVersion:)[\w.-]{{1,128}}:[ ]{VALUE})++",
+        hides=f"kind: Secret\nmetadata:\n  name: db\ndata:\n  url: «{hex_noise(12)}»\ntype: Opaque",
+        keeps="kind: ConfigMap\ndata:\n  level: debug",
+        gate=r"Secret[\r\n\v]",
+        pick=unless_stand_in,
+    ),
+)

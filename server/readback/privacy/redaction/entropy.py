@@ -1,0 +1,96 @@
+"""The backstop: long random strings that no name or prefix gives away."""
+
+from collections.abc import Iterator
+
+from readback.privacy.redaction.rule import Match, Rule, Span, noise
+from readback.privacy.redaction.shapes import is_hex, lazy, looks_random
+from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE
+
+_MIN_LENGTH = 20
+_RUN = r"[\w+/~-]"
+
+# Random, but made to be quoted: ids of API objects, ULIDs, content digests and public keys.
+_PUBLIC = (
+    r"(?:(?:srv|mcp)?toolu|msg|msgbatch|req|call|resp|run|thread|asst|file|session|cse|env|user|org"
+    r"|cus|sub|price|prod|evt|acct|ch|in|pm|pi|cs|txn|pk|dpl|prj|team|chatcmpl|agent|[A-Z]{1,4}(?=_kw))"
+    r"[_-](?!.*secret).*|sha\d+-.*|[0-7][0-9A-HJKMNP-TV-Z]{25}|c[a-z\d]{24}|0x[\da-fA-F]+"
+    r"|.*(?:abcdefgh|ABCDEFGH).*"
+)
+_INTRODUCES_PUBLIC = (
+    r"""(?:(?:\b|_)(?i:id|ids|sha\d*|hash|digest|checksum|integrity|etag|h1|nonce|cursor)|[a-z]Id)"""
+    r"""[\\"']*[:=] ?[\\"']*$|\b(?:ssh-\w+|ecdsa-[\w-]+) $"""
+)
+
+
+def _may_be_random(word: str) -> bool:
+    """A quick test that some word of any long random string passes."""
+    if len(word) < 8 or word.isdigit():
+        return False
+    if word.isalpha():
+        return len(lazy("[a-z][A-Z]").findall(word)) * 7 >= len(word)
+    return not is_hex(word)
+
+
+def _is_path(run: str, before: str, after: str) -> bool:
+    if before.endswith(("\\", "\v", "\t\t")) and lazy(r"[A-Za-z]:[\\\v\t]|\\\w+[\\\v\t]").search(
+        before
+    ):
+        return True
+    if lazy(r"\.[a-z][a-z\d]{0,4}\b(?![+/=-])").match(after):
+        return True
+    if "/" not in run or "+" in run or run.endswith("="):
+        return False
+    has_folder = lazy(r"^[~/]*(?:[a-z_-]{3,}|[A-Z][a-z]{3,})/|/[a-z]{4,}/").search(run)
+    return bool(has_folder) or (before.endswith((".", ":", "$", "}")) and not run[0].isupper())
+
+
+def _random_run(match: Match) -> Iterator[Span]:
+    source = match.string
+    start, end = match.start("head"), match.end("tail")
+    # A sign at the start of a line belongs to a diff.
+    if source[start] in "+-" and source[start - 1 : start] in ("", "\n", "\v"):
+        start += 1
+    run, before = source[start:end], source[max(0, start - 48) : start]
+    if len(run) < _MIN_LENGTH or lazy(_PUBLIC).fullmatch(run[:128]):
+        return
+    if lazy(_INTRODUCES_PUBLIC).search(before) or _is_path(run, before, source[end : end + 8]):
+        return
+    # Hashes, uuids and numbers inside a name do not make it random.
+    rest = lazy(r"(?<![^_/-])(?:[\da-f]+|[\dA-F]+|[\dTZ]+)(?![^_/-])").sub("", run[:512])
+    pieces = lazy(r"[A-Za-z\d]+").findall(rest)
+    is_one_case = rest.islower() or rest.isupper()
+    enough = max(map(len, pieces)) >= 24 if pieces and is_one_case else len(rest) >= _MIN_LENGTH
+    if enough and looks_random(rest):
+        yield start, end
+
+
+def _block(match: Match) -> list[Span]:
+    return match.spans("secret") if looks_random("".join(match.captures("secret")[:4])) else []
+
+
+RULES = (
+    Rule(
+        "entropy",
+        _may_be_random,
+        # Only the first 256 characters of a run look back for its start, which bounds the cost.
+        rf"(?<=(?<!{_RUN})(?P<head>{_RUN}{{0,256}}))(?P<tail>{_RUN}++(?:={{1,2}}(?![\w\"'$]{{2}}))?)",
+        hides=f"try «{noise(32)}» instead",
+        keeps=f"toolu_01{noise(22)} read /tmp/{noise(32)}/out in useHttp2ServerPushV3Handler",
+        gate=rf"(?<={_RUN}{{6}}){_RUN}|{_RUN}{{14}}",
+        pick=_random_run,
+    ),
+    Rule(
+        "entropy",
+        _may_be_random,
+        # The middle of a key: some of its lines are too regular to be found one by one.
+        r"(?<=(?<![A-Za-z0-9/])(?P<head>[A-Za-z0-9+/]{0,76}))[A-Za-z0-9+/]{1,76}+"
+        rf"(?<=(?<![A-Za-z0-9/])(?P<secret>[A-Za-z0-9/][A-Za-z0-9+/]{{59,75}}))"
+        rf"(?:{NEXT_LINE}(?P<secret>[A-Za-z0-9+/]{{60,76}}+={{0,2}}){LINE_END})*+"
+        rf"(?:{NEXT_LINE}(?P<secret>(?=[\w+/]+[A-Z\d=])[A-Za-z0-9+/]{{2,59}}+={{0,2}}){LINE_END})?"
+        r"(?<=[\r\n\v][^\r\n\v]{1,96})(?<![/.][a-z]{4,12}/[\w/]{0,76})",
+        hides=f"«{noise(64)}»\n«{noise(20) + 'A' * 44}»\n«Qw==»\n",
+        keeps=f"{'/usr/lib/python3' * 4}\n{'/usr/lib/python3' * 4}\n",
+        gate=r"[A-Za-z0-9+/]{1,76}+[\r\n\v][\s\d→+-]{0,16}?[A-Za-z0-9+/]{2,76}+={0,2}(?![^\r\n\v])",
+        pick=_block,
+    ),
+)

@@ -1,0 +1,85 @@
+"""What a string looks like, taken alone: generated, chosen as a password, or a stand-in."""
+
+import re
+from functools import cache
+
+from readback.privacy.redaction.markers import MASK
+
+_STAND_IN = r"""(?x)
+    \$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)(?:[/.:@$\s-].*)?  # shell variables
+  | .*(?:\$[{(]|\{\{|\#\{|\\\().* | \{[\w.\[\]'"()]*\}? | %\(?\w*\)?[sdvq%] | :[a-z_]+  # templates
+  | <.* | \[[A-Za-z _-]*\]? | \[redacted:.* | ![A-Z]?[a-z]+ | \\u[0-9a-f]{4}.*
+  | (?:~|\.{1,2})?/[a-z.][\w.-]*(?:/.*)? | /[A-Z][a-z]+/.* | ~/.* | [A-Za-z]:\\.*  # paths
+  | [a-z][a-z\d+]*://.* | arn:.* | [\w./-]+\.(?:json|ya?ml|toml|txt|pem|key|env|md|py|[jt]sx?|go|rs|sh)
+  | (?i:(?:[a-z\d]{1,8}[_-]){0,3}(?:x{3,}[x_-]*|\*{3,}\w{0,4}|\.{3}|…) | (?:.*[_-])?your[_ -].*
+      | .*[_ -]here | placeholder | redacted | null | none | nil | undefined | true | false | string)
+  | [\W_]+
+"""
+# Words of the trade that mix letters and digits as a password does.
+_JARGON = r"""(?xi)
+    (?:sha|md|aes|rsa|base|utf|u?int|float|argon|pbkdf|oauth|ed|x|p|[hre]s|tls|https?|ipv|ec|s|k|i|e
+      |win|arm|amd|python|node|java|vue|sqlite|psycopg|boto|auth|ripemd|blake|chacha|secp|bip|pkcs
+      |rfc|iso|cve|cwe|gpt|v|ext|log|web|fido|route|line|step|phase|option|user|es|html|css|mp)
+    -?\d+[a-z]{0,4}\d?(?:[_.-].*)?
+  | \d+[a-z]{1,3} | 1password | \d+[+-][a-z-]+ | (?-i:[A-Z]{2,8}-\d+) | \#\d+ | @[a-z/-]+
+  | [\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,} | [\w-]+@v?\d+\..*
+"""
+
+
+@cache
+def lazy(pattern: str) -> re.Pattern[str]:
+    """Compile a short, linear pattern on first use, which keeps the import quick."""
+    return re.compile(pattern, re.ASCII)
+
+
+def words_of(name: str) -> list[str]:
+    """Split `dbPassword2` or `DB_PASSWORD_2` into lower-case words and numbers."""
+    return [word.lower() for word in lazy(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+").findall(name)]
+
+
+def is_stand_in(value: str) -> bool:
+    """Whether a value is a reference, a placeholder or a location rather than a secret."""
+    return value.startswith(MASK) or bool(lazy(_STAND_IN).fullmatch(value[:256]))
+
+
+def is_hex(value: str) -> bool:
+    return not value.strip("0123456789abcdefABCDEF-")
+
+
+def looks_random(value: str) -> bool:
+    """Whether too little of a string can be pronounced for it to be made of words."""
+    words = words_of(value[:512])
+    letters = [word for word in words if not word.isdigit()]
+    readable = sum(len(word) for word in letters if _is_readable(word))
+    length = sum(map(len, letters))
+    if not length:
+        return False
+    # A name has few breaks between its words, whether or not they are abbreviated.
+    breaks = len(words) - len(lazy(r"[A-Za-z\d]+").findall(value[:512]))
+    is_choppy = breaks * 5 >= sum(map(len, words))
+    return readable < length * (0.62 if is_choppy else 0.2) and max(breaks, length // 8) >= 2
+
+
+def _is_readable(word: str) -> bool:
+    if len(word) < 3:
+        return word in ("id", "to", "of", "is", "in", "on", "by", "or", "at", "no", "ui", "db")
+    return not lazy(
+        r"^[^aeiouy]+$|[^aeiouy]{5}|^[^aeiouys][^aeiouyhlrw]|q[^ul]|[jvz][^aeiouy]"
+    ).search(word)
+
+
+def looks_generated(value: str) -> bool:
+    """Whether a value is long and random enough to be a key."""
+    if len(value) < 16 or " " in value or is_stand_in(value):
+        return False
+    return (is_hex(value) and not value.isdigit()) or looks_random(value)
+
+
+def looks_like_password(value: str) -> bool:
+    """Whether a word mixes letters with digits or symbols, and is no term, path or code."""
+    if len(value) < 5 or " " in value or not lazy(r"[A-Za-z]").search(value):
+        return False
+    if not lazy(r"[\d@#$%^&!]|\w[*+?~]\w").search(value) and not looks_generated(value):
+        return False
+    is_code = lazy(r"-.*|[A-Za-z_.]+[(\[=].*|[\w./-]+\.[a-z]{1,4}(?::[\d:-]+)?|[a-z]+!").fullmatch
+    return not (is_stand_in(value) or lazy(_JARGON).fullmatch(value[:256]) or is_code(value[:256]))

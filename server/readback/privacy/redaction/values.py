@@ -1,0 +1,159 @@
+"""Decides whether what follows the name of a secret is the secret, or code, or prose."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from readback.privacy.redaction.english import FUNCTION_WORDS, is_description, word_set
+from readback.privacy.redaction.names import Expect, expectation
+from readback.privacy.redaction.rule import Match, Span
+from readback.privacy.redaction.shapes import (
+    is_stand_in,
+    lazy,
+    looks_generated,
+    looks_like_password,
+    looks_random,
+    words_of,
+)
+
+# What may follow a password that is a plain word. After anything else it began a sentence.
+_AFTER_A_VALUE = (
+    r"(?i)[*_`'\"\\]*(?:[ \t]*(?:[\r\n\v|#(<&]|\Z|//|-|—|[.,;!?)}\]](?!\w))|[,;]|[ \t]+(?:\w+[:=]"
+    r"|(?:and|but|for|on|if|so|then|now|please|btw|lol|too|again|i|it|can|until|to|when|as|at)\b))"
+)
+_PASSPHRASE = r"[A-Za-z]+(?: [a-z\d]+){2,9}"
+_CALL = r"[&*!(\[]*(?:[A-Za-z_$]+(?:8|32|64|256)?(?:\??\.|::|->)?){1,8}+!?[(\[<{]"
+_ATTRIBUTE = r"[&*]?[A-Za-z_$]+\d?(?:(?:[?!]?\.|::|->)[A-Za-z_][A-Za-z_\d]*){1,8}!?"
+_BOASTS = word_set("my super top very really change")
+
+
+class Value(NamedTuple):
+    """A candidate, with the text that it lies in."""
+
+    source: str
+    start: int
+    end: int
+    quoted: bool
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end]
+
+    @property
+    def after(self) -> str:
+        return self.source[self.end : self.end + 48]
+
+
+def value_of(match: Match) -> Value:
+    """The candidate that `syntax.VALUE` matched."""
+    start, end = match.span("secret")
+    if match["quote"]:
+        return Value(match.string, start, end, quoted=True)
+    return bare_value(match.string, start, end)
+
+
+def unless_stand_in(match: Match) -> Iterator[Span]:
+    """Pick every capture but a reference or placeholder, for syntax that only a secret can fill."""
+    for start, end in match.spans("secret"):
+        if not is_stand_in(match.string[start:end]):
+            yield start, end
+
+
+def bare_value(source: str, start: int, end: int) -> Value:
+    """A candidate without the punctuation and emphasis of the text around it."""
+    text = source[start:end].rstrip(".,;:")
+    if text.startswith("**") and text[2:3] != "*":
+        text, start = text[2:], start + 2
+    if text.strip("*"):
+        text = text.removesuffix("**")
+    for opening, closing in ("()", "{}", "[]", "()"):
+        surplus = min(
+            text.count(closing) - text.count(opening), len(text) - len(text.rstrip(closing))
+        )
+        text = text[: len(text) - max(surplus, 0)]
+    return Value(source, start, start + len(text.rstrip(".,;:")), quoted=False)
+
+
+def secret_in(value: Value, expect: Expect) -> Iterator[Span]:
+    """Yield the secret, if the value is one. A passphrase reaches beyond the first word."""
+    text = value.text
+    if not text or is_stand_in(text):
+        return
+    if expect is Expect.PASSWORD and not value.quoted and (end := _passphrase_end(value)):
+        yield value.start, end
+    elif _meets(value, expect):
+        yield value.start, value.end
+
+
+def _meets(value: Value, expect: Expect) -> bool:
+    text = value.text
+    if expect is Expect.DIGITS:
+        return text.isdigit() and 3 <= len(text) <= 10
+    if expect is Expect.GENERATED:
+        return looks_generated(text)
+    if expect is Expect.MIXED:
+        return looks_like_password(text) and not _is_numbered_name(text)
+    if value.quoted:
+        return len(text) >= (1 if expect is Expect.PASSWORD else 3) and not _is_message(text)
+    if text.isdigit():
+        return len(text) >= (3 if expect is Expect.PASSWORD else 6)
+    if lazy(r"[A-Za-z'/-]+|[^\x00-\x7f]+").fullmatch(text) and not looks_generated(text):
+        ends_clause = lazy(_AFTER_A_VALUE).match(value.after)
+        return len(text) >= 3 and bool(ends_clause) and not is_description(text)
+    return len(text) >= 3 and not lazy(r"\d+(?:[+-]\d*|-[a-z]+)|-.*").fullmatch(text)
+
+
+def _is_numbered_name(text: str) -> bool:
+    return bool(lazy(r"[a-z]+(?:[_.:/-][a-z]+)*[_.:/-]v?\d{1,2}").fullmatch(text))
+
+
+def _is_message(text: str) -> bool:
+    """Whether a string is a label or sentence about a secret, or the name of its variable."""
+    about = lazy(r"(?i)password|token|secret|key|required|invalid|must|enter").search(text)
+    if " " in text:
+        is_sentence = text[0].isupper() or not FUNCTION_WORDS.isdisjoint(text.split()[1:])
+        return bool(about) and is_sentence and not any(map(looks_like_password, text.split()))
+    return bool(about and lazy(r"[A-Z]+(?:_[A-Z]+)+|Password:?|Token|Secret").fullmatch(text))
+
+
+def _passphrase_end(value: Value) -> int | None:
+    phrase = lazy(_PASSPHRASE).match(value.source, value.start, value.start + 160)
+    if not phrase:
+        return None
+    words = phrase[0].split()
+    words = words[: next((i for i, word in enumerate(words) if word in FUNCTION_WORDS), None)]
+    end = value.start + len(" ".join(words))
+    is_whole = lazy(_AFTER_A_VALUE).match(value.source[end : end + 48])
+    if len(words) < 3 or not is_whole or sum(map(is_description, words)) > len(words) // 4:
+        return None
+    return None if words[0].lower() in FUNCTION_WORDS else end
+
+
+def is_expression(value: Value) -> bool:
+    """Whether an unquoted value is a call, a subscript, an attribute or a constant's name."""
+    text = value.text[:256]
+    if call := lazy(_CALL).match(text):
+        is_closed = text.endswith((")", "]", ">", "}", "(", "[", "{", "?")) or "." in text
+        return (is_closed or not lazy(r"\d").search(text, call.end())) and not looks_random(call[0])
+    if lazy(_ATTRIBUTE).fullmatch(text):
+        return not looks_random(text) and not lazy(r"[a-z]\d{2,}$").search(text)
+    return bool(lazy(r"[A-Z]+(?:_[A-Z]+)+|[(\[{&*]+[A-Za-z_]*[)\]}]*|\[\]\w+").fullmatch(text))
+
+
+def is_variable(value: Value, name: str, link: str) -> bool:
+    """Whether an unquoted word after `name` and `link` is a variable or a type."""
+    text = value.text
+    if not lazy(r"[A-Za-z_]+(?:\d|8|16|32|64)?").fullmatch(text) or looks_generated(text):
+        return False
+    words = words_of(text)
+    if text[-1].isdigit():
+        return bool(
+            lazy(r"(?:[iuf]|u?int|float|pass(?:word)?_|token|key|secret_)\d+").fullmatch(text)
+        )
+    if not words or not _BOASTS.isdisjoint(words[:1]):
+        return False
+    if lazy(r"\)|[,;][ \t]*(?:[\r\n\v]|\Z|\w+ ?[=:])| ?\}| [=|?]{1,2} ").match(value.after):
+        return True
+    names_secret = expectation(text) is not None
+    if link.strip() == ":=" or name.startswith(("self.", "this.")) or text == name:
+        return text != "secret" or link != ": "
+    return len(words) > 1 and (names_secret or link == " = " or "secret" in words)
