@@ -56,7 +56,7 @@ OF_ANYONE = (
     _wording(
         "Switched from polling to server-sent events.",
         "switched, switching",
-        r"(?:^|\b(?:we|i)(?:'ve|'re|'m| have| are)? |[-—–] )switch(?:ed|ing) "
+        r"(?:^|(?<!since )\b(?:we|i)(?:'ve|'re|'m| have| are)? |[-—–] )switch(?:ed|ing) "
         r"(?:from .{1,80} to|(?:\S+ ){0,4}to) (?!.{0,40}\b(?:branch|mode|directory)|main|master)",
     ),
 )
@@ -67,7 +67,7 @@ OF_ASSISTANT = (
         "I'll keep the old endpoint, since two clients still call it.",
         "since, because, for now",
         rf"{_WILL}(?:use|keep|leave|drop|switch) ",
-        rf"\bi'll (?:just )?{_EDIT} .* (?:because|since) ",
+        rf"\bi'll (?:just )?{_EDIT} (?!it |them |this |that ).* (?:because|since) ",
         rf"^since .*, i'll (?:just )?{_EDIT} ",
         r"\bi (?:intentionally |deliberately )?(?:kept|left) ",
         rf"^(?:keeping|leaving|kept) (?!.*?\b(?:is|are|adds|would|means|makes)\b.*{_REASON})",
@@ -79,10 +79,10 @@ OF_ASSISTANT = (
         rf"{_WILL}(?:use|keep|leave|drop|switch) ",
         rf"^(?=.*{_ALTERNATIVE})"
         + any_of(
-            rf".*?\b(?:i|we)(?:'ll| will|'ve| have) (?!{_LOOK}|be |been|got|to |a |seen)",
+            rf".*?\b(?:i|we)(?:'ll| will|'ve| have) (?!{_LOOK}|be |been|got|to |a |seen|completed)",
             r".*?\bi (?:used|made|put|moved|stored|kept|left) ",
-            r"(?:.*?[:—–-] )?(?:used|(?:fixed|solved) (?:\S+ )?by using) (?!by|for|in |to |when)",
-            r"(?:.*?[:—–-] )?(?:changed|updated|refactored|modified|rewrote) .* to use ",
+            r"(?:.*?[:—–-] )?(?:used|(?:fixed|solved) (?:\S+ )?by using) "
+            r"(?!by|for|in |to |when|name instead of name$)",
             r"(?:the )?(?:fix|solution|approach|plan)(?::| is to) (?!.* or )",
         ),
     ),
@@ -107,7 +107,7 @@ OF_USER = (
         f"{_ALTERNATIVE_CUES}, not",
         r"^(?:use|keep|store|make|put|return|do|call|write|move|add|run|go) "
         r".*(?:\binstead\b|rather than|, not | and not )",
-        r"\b(?:let'?s|we should|i want|i'?d like|we need to|we'll) "
+        r"\b(?:let'?s|we should|i want|i'?d like(?! your)|we need to|we'll) "
         rf".*(?:{_ALTERNATIVE}|instead \w)",
     ),
     _wording(

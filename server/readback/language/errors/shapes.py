@@ -147,7 +147,7 @@ _COMPLAINT = any_of(
     rf".{{0,250}}?\b(?i:{_TROUBLE})\b",
     rf"{_NOT_CODE}(?:[✖>] +)?"
     + any_of(
-        r"[Ff]ailed to |Cannot |Could not |Couldn't |Unable to |Error [a-z]+ing |Invalid \w",
+        r"[Ff]ailed to |Cannot |Could not |Couldn't |Unable to |Error [a-z]+ing |Invalid \w.*[^:]$",
         r"Permission denied|No such file|Connection refused|Killed$|Command (?:timed out|failed:)",
         r"[Uu]nknown (?:flag|command|option)|accepts .*arg\(s\)|no matches found",
         r"no (?:required module|Go files)|imports .*import cycle not",

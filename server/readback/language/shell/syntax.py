@@ -12,6 +12,7 @@ from readback.language.patterns import lazy
 Span = tuple[int, int]
 
 _MAX_NESTING = 24
+_MAX_TOKENS = 20_000
 _CLOSERS = {
     "{": "}",
     "if": "fi",
@@ -58,7 +59,7 @@ _QUOTING = lazy(
 _ESCAPE_IN_QUOTES = lazy(r"""\\(["\\$`])""")
 
 
-class _TooDeepError(Exception):
+class _TooComplexError(Exception):
     pass
 
 
@@ -120,13 +121,13 @@ def is_file(target: str) -> bool:
 
 @lru_cache(maxsize=8)
 def parse(text: str) -> list[Command]:
-    """Return the commands of `text` in order, or none if substitutions nest absurdly deep.
+    """Return the commands of `text` in order, or none if it is absurdly long or nested.
 
     The result is shared between callers, so it must not be changed.
     """
     try:
         return _Parser(text, 0, 0).script()
-    except _TooDeepError:
+    except _TooComplexError:
         return []
 
 
@@ -162,7 +163,9 @@ class _Parser:
     def script(self) -> list[Command]:
         """Read to the end of the text, or of the substitution that this parser is in."""
         next_token, text = _TOKEN().match, self.text
-        while token := next_token(text, self.position):
+        for _ in range(_MAX_TOKENS):
+            if not (token := next_token(text, self.position)):
+                break
             self.position = token.end()
             kind = token.lastgroup
             if kind == "plain":
@@ -180,6 +183,8 @@ class _Parser:
                 if token[kind] == ")" and self.nesting and self.current.parent is None:
                     break
                 self._operator(token[kind])
+        else:
+            raise _TooComplexError
         self._finish("")
         return self.commands
 
@@ -284,7 +289,7 @@ class _Parser:
 
     def _substitution(self) -> None:
         if self.nesting == _MAX_NESTING:
-            raise _TooDeepError
+            raise _TooComplexError
         inner = _Parser(self.text, self.position + 2, self.nesting + 1)
         self.current.inner.append(inner.script())
         self.position = inner.position

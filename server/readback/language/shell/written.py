@@ -64,7 +64,7 @@ def _masked(text: str, shells: int, stored: bool = False) -> str:
     if shells > _MAX_SHELLS:
         return MARK
     script = parse(text)
-    if not script and "(" in text:
+    if not script:
         return MARK
     edits = list(_edits(script, text, shells, stored))
     if not edits:
