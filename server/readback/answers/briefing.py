@@ -1,0 +1,156 @@
+"""What waits on the person, then what each session did in a period."""
+
+from collections import Counter
+from datetime import datetime
+
+from readback import periods
+from readback.answers import catalog
+from readback.answers.answer import Answer, clip, count, place, stamp
+from readback.answers.context import Context
+from readback.answers.expiry import expiry_notes
+from readback.answers.scope import Scope, resolve
+from readback.answers.sessions import SessionItem, fields_of
+from readback.answers.state import waiting_sessions
+from readback.answers.work import Work, work_of
+from readback.index.rows import Session
+
+_MANY_SCRIPTED = 20
+"""From this many headless sessions on, a project's are a batch job and get one line."""
+
+
+class BriefingItem(SessionItem):
+    goal: str
+    outcome: str
+    files: list[str]
+    added: int
+    removed: int
+    commits: list[str]
+    prs: list[str]
+    _heading: str
+    _hours: str
+    _subject: str
+    _tally: str
+
+    def heading(self) -> str:
+        return self._heading
+
+    def line(self) -> str:
+        result = " ".join(filter(None, (self.outcome, self._tally)))
+        if self.waiting:
+            done = clip(self._subject, 100) + (f"; {self._tally}" if self._tally else "")
+            return f"{self.short_line()}\n      {done}\n      {self.way_back()}"
+        return self._opening(110) + (f"\n            {result}" if result else "")
+
+    def short_line(self) -> str:
+        if self.waiting:
+            return f"  {place(self.project)}  {self.session[:8]}  {self.wait()}"
+        return self._opening(70) + (f"; {self._tally}" if self._tally else "")
+
+    def _opening(self, length: int) -> str:
+        return f"  {self.session[:8]}  {self._hours}  {clip(self._subject, length)}{self.labels()}"
+
+
+def answer(context: Context, query: catalog.Briefing) -> Answer:
+    scope, page = resolve(context, query), context.page(query, catalog.MAX_LIMIT)
+    where, values = scope.active()
+    active = context.sessions(f"{where} ORDER BY ended DESC, id", values)
+    active_ids = {session.id for session in active}
+    waiting = [
+        session
+        for session in waiting_sessions(context, *scope.owners())
+        if session.id in active_ids
+        or session.id in context.processes.alive
+        or scope.period.end > context.now
+    ]
+    batches = _batch_jobs(context, active)
+    waiting = [session for session in waiting if session.id not in batches]
+    set_apart = {*batches, *(session.id for session in waiting)}
+    rest = _grouped([session for session in active if session.id not in set_apart])
+    if context.budgeted:
+        rest = _fairly(rest)
+    listed = [*waiting, *rest]
+    sizes = Counter((s.project, s.machine, s.branch) for s in rest)
+    items = [_item(context, scope, session, session in waiting, sizes) for session in listed[page]]
+    projects = Counter(session.project for session in active)
+    headline = (
+        f"{scope.label} ({periods.zone()}): {count(len(projects), 'project')}, "
+        f"{count(len(active), 'session')}, {len(waiting) or 'none'} waiting on you"
+    )
+    if len(listed) > 15:
+        busiest = ", ".join(f"{place(p)} {n}" for p, n in projects.most_common(12))
+        headline += f"\nSessions by project: {busiest}{', …' if len(projects) > 12 else ''}"
+    notes = [
+        f"{place(project)}: {count(n, 'headless session')}, not listed; list_sessions shows them."
+        for project, n in Counter(batches.values()).items()
+    ]
+    notes += expiry_notes(context) if active else [context.coverage(), *expiry_notes(context)]
+    return Answer(headline, items, len(listed), notes, page.start, room=8_000)
+
+
+def _batch_jobs(context: Context, sessions: list[Session]) -> dict[str, str]:
+    scripted = [s for s in sessions if s.headless and s.id not in context.processes.alive]
+    sizes = Counter(session.project for session in scripted)
+    return {s.id: s.project for s in scripted if sizes[s.project] >= _MANY_SCRIPTED}
+
+
+def _grouped(sessions: list[Session]) -> list[Session]:
+    """By project and branch, with the most recently active first. They come newest first."""
+    order: dict[object, int] = {}
+    for session in sessions:
+        order.setdefault((session.project, session.machine), len(order))
+        order.setdefault((session.project, session.machine, session.branch), len(order))
+    return sorted(
+        sessions,
+        key=lambda s: (order[s.project, s.machine], order[s.project, s.machine, s.branch], s.ended),
+    )
+
+
+def _fairly(sessions: list[Session], first_page: int = 30) -> list[Session]:
+    """Give every project its newest sessions on the first page, so that no busy one fills it."""
+    seen: Counter[str] = Counter()
+    turns = {}
+    for session in sorted(sessions, key=lambda s: -s.ended):
+        turns[session.id] = seen[session.project]
+        seen[session.project] += 1
+    chosen = set(sorted(turns, key=turns.__getitem__)[:first_page])
+    return sorted(sessions, key=lambda session: session.id not in chosen)
+
+
+def _item(
+    context: Context,
+    scope: Scope,
+    session: Session,
+    waits: bool,
+    sizes: Counter[tuple[str, str, str]],
+) -> BriefingItem:
+    period = scope.period
+    in_period = session.ended >= period.start and session.started < period.end
+    work = work_of(context, session, period) if in_period else Work(branch=session.branch)
+    branch = f" ({work.branch})" if work.branch else ""
+    size = count(sizes[session.project, session.machine, session.branch], "session")
+    continued = session.started < period.start
+    fields = fields_of(context, session)
+    fields.update(waiting=waits, branch=work.branch)
+    return BriefingItem(
+        **fields,
+        goal=work.goal,
+        outcome=work.outcome,
+        files=list(work.files),
+        added=work.added,
+        removed=work.removed,
+        commits=work.commits,
+        prs=work.pull_requests,
+        _heading="Waiting on you"
+        if waits
+        else f"{place(session.project, session.machine)}{branch}, {size}",
+        _hours=_hours(work, period.end - period.start > periods.DAY * 1.5),
+        _subject=(work.goal or session.title) if continued else (session.title or work.goal),
+        _tally=work.tally(),
+    )
+
+
+def _hours(work: Work, with_day: bool) -> str:
+    first, last = (datetime.fromisoformat(stamp(moment)) for moment in (work.first, work.last))
+    start = f"{periods.day_name(first)} " if with_day else ""
+    end = f"{periods.day_name(last)} " if first.date() != last.date() else ""
+    return f"{start}{first:%H:%M}-{end}{last:%H:%M}"

@@ -1,0 +1,133 @@
+"""Applies recorded edits to text, and writes unified diffs."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
+
+from readback.transcripts.bodies import Edit
+from readback.transcripts.tools import Hunk
+
+_NO_NEWLINE = "\\ No newline at end of file"
+_MAX_COMPARED = 4_000_000
+"""Pairs of lines. Past this, the changed stretch is shown as replaced whole."""
+
+
+def apply(edit: Edit, before: str) -> str | None:
+    """The text after an edit, or None if the edit does not fit."""
+    if edit.after is not None:
+        return edit.after
+    if not edit.replacements:
+        return _apply_hunks(edit.hunks, before) if edit.hunks else None
+    text = before
+    for change in edit.replacements:
+        old, new = change.old_string, change.new_string
+        everywhere = change.replace_all in (True, "true")
+        if old not in text or (not old and text.strip()):
+            return None
+        # Deleting text also takes the newline after it, as the client does.
+        if old and not new and not old.endswith("\n") and f"{old}\n" in text:
+            old += "\n"
+        text = text.replace(old, new, -1 if everywhere else 1) if old else new
+    return text
+
+
+def agrees(hunks: Sequence[Hunk], before: str, after: str) -> bool:
+    """Whether the client's own patch shows the same lines at the same places."""
+    for text, sign in ((before, "-"), (after, "+")):
+        lines = text.split("\n")
+        for hunk in hunks:
+            start = max((hunk.old_start if sign == "-" else hunk.new_start) - 1, 0)
+            recorded = [line[1:] for line in hunk.lines if line[:1] in (" ", sign)]
+            # The client's patches show tabs as spaces.
+            if [*map(str.split, recorded)] != [
+                *map(str.split, lines[start : start + len(recorded)])
+            ]:
+                return False
+    return True
+
+
+def diff_of(edit: Edit, path: str, change: str, redact: Callable[[str], str]) -> tuple[str, str]:
+    """A redacted unified diff, and a note if it is less than a patch that applies."""
+    old = "/dev/null" if change == "create" else path
+    header = f"--- {old}\n+++ {'/dev/null' if change == 'delete' else path}\n"
+    after = apply(edit, edit.before) if edit.before is not None else None
+    if edit.before is not None and after is not None and agrees(edit.hunks, edit.before, after):
+        return header + "".join(_hunks(edit.before, after, redact)), ""
+    if edit.hunks:
+        text = "".join(
+            f"@@ -{h.old_start},{h.old_lines} +{h.new_start},{h.new_lines} @@\n"
+            + "".join(f"{line}\n" for line in h.lines)
+            for h in edit.hunks
+        )
+        return header + redact(text), "This is the client's own patch, which shows tabs as spaces."
+    pairs = [(change.old_string, change.new_string) for change in edit.replacements]
+    pairs = [("", edit.after)] if edit.after is not None else pairs
+    text = "".join(
+        line for a, b in pairs for line in _hunks(a and f"{a}\n", b and f"{b}\n", redact)
+    )
+    if not text:
+        return "", "The transcript records no content for this change."
+    return header + text, "The rest of the file was not recorded, so line numbers are not real."
+
+
+def _hunks(before: str, after: str, redact: Callable[[str], str]) -> Iterator[str]:
+    # Whole files are redacted, since a hunk can begin in the middle of a key.
+    old, new = _lines(redact(before)), _lines(redact(after))
+    raw_old, raw_new = _lines(before), _lines(after)
+    aligned = (len(old), len(new)) == (len(raw_old), len(raw_new))
+    matcher = _Matcher(None, raw_old if aligned else old, raw_new if aligned else new)
+    for group in matcher.get_grouped_opcodes():
+        (_, i, _, j, _), (_, _, i_end, _, j_end) = group[0], group[-1]
+        yield f"@@ -{i + (i_end > i)},{i_end - i} +{j + (j_end > j)},{j_end - j} @@\n"
+        for tag, i1, i2, j1, j2 in group:
+            sides = (
+                [(" ", old[i1:i2])] if tag == "equal" else [("-", old[i1:i2]), ("+", new[j1:j2])]
+            )
+            for sign, lines in sides:
+                for line in lines:
+                    yield sign + (line if line.endswith("\n") else f"{line}\n{_NO_NEWLINE}\n")
+
+
+class _Matcher(SequenceMatcher[str]):
+    """Compares only what lies between the common head and tail: difflib is quadratic."""
+
+    a: Sequence[str]
+    b: Sequence[str]
+
+    def get_opcodes(self) -> list[tuple[str, int, int, int, int]]:  # type: ignore[override]
+        a, b = self.a, self.b
+        shortest = min(len(a), len(b))
+        head = next((n for n in range(shortest) if a[n] != b[n]), shortest)
+        tail = next((n for n in range(shortest - head) if a[~n] != b[~n]), shortest - head)
+        a_end, b_end = len(a) - tail, len(b) - tail
+        codes: list[tuple[str, int, int, int, int]] = [("equal", 0, head, 0, head)] * bool(head)
+        if (a_end - head) * (b_end - head) > _MAX_COMPARED:
+            codes.append(("replace", head, a_end, head, b_end))
+        else:
+            middle = SequenceMatcher(None, a[head:a_end], b[head:b_end]).get_opcodes()
+            codes += [(t, i + head, k + head, j + head, m + head) for t, i, k, j, m in middle]
+        return codes + [("equal", a_end, len(a), b_end, len(b))] * bool(tail)
+
+
+def _apply_hunks(hunks: Sequence[Hunk], before: str) -> str | None:
+    lines = _lines(before)
+    for hunk in reversed(hunks):
+        start = max(hunk.old_start - bool(hunk.old_lines), 0)
+        kept = iter(lines[start : start + hunk.old_lines])
+        new: list[str] = []
+        for previous, line in zip(["", *hunk.lines], hunk.lines, strict=False):
+            if line.startswith("\\"):
+                new[-1:] = [new[-1].removesuffix("\n")] if previous[:1] == "+" else new[-1:]
+            elif line.startswith("+"):
+                new.append(f"{line[1:]}\n")
+            elif (found := next(kept, None)) is None or found.split() != line[1:].split():
+                return None
+            elif line.startswith(" "):
+                new.append(found)
+        lines[start : start + hunk.old_lines] = new
+    return "".join(lines)
+
+
+def _lines(text: str) -> list[str]:
+    """Unlike `splitlines`, this breaks only where `patch` does."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)

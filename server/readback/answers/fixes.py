@@ -1,0 +1,127 @@
+"""Follows a failed command forward, to the changes after it and the rerun that passed."""
+
+import re
+from typing import Literal, NamedTuple
+
+from readback.answers.context import Context
+from readback.index.database import FILE_BITS, span
+from readback.index.rows import Session
+from readback.language.errors import error_words
+from readback.language.shell import changes_state, covers
+from readback.transcripts.events import Event
+
+Status = Literal["verified", "flaky", "claimed", "unfixed"]
+_HORIZON = 400
+_CLAIM = re.compile(
+    r"\b(?:fixed|resolved|the fix (?:is|was)|should (?:now )?(?:work|pass|fix))", re.IGNORECASE
+)
+_CLIENT_FILE = re.compile(r"[\\/]\.claude[\\/](?:plans|projects)[\\/]")
+
+
+class Trail(NamedTuple):
+    session: Session
+    failed: Event
+    steps: list[Event]
+    passed: Event | None
+    said: list[Event]
+    """The diagnosis before the first step and the conclusion after the last, where given."""
+    status: Status
+
+
+def follow(context: Context, session: Session, failed: Event) -> Trail:
+    steps: list[Event] = []
+    replies: list[Event] = []
+    passed, changed = None, False
+    later = iter(_after(context, session, failed))
+    for event in later:
+        if event.kind == "reply":
+            replies.append(event)
+        elif event.kind == "command" and _reruns(event, failed):
+            if event.outcome == "ok":
+                passed = event
+                break
+            # What was tried before the same error came back is not what mended it.
+            changed = changed and not same_error(event.error, failed.error)
+        elif _is_step(event):
+            steps.append(event)
+            changed = True
+    if not passed:
+        return _unproven(context, session, failed, steps, replies)
+    if passed.text != failed.text and changes_state(passed.text) and not changes_state(failed.text):
+        steps, changed = [*steps, passed], True
+    diagnosis = [reply for reply in replies if steps and reply.time <= steps[0].time][-1:]
+    conclusion = next(([event] for event in later if event.kind == "reply"), [])
+    return Trail(
+        session, failed, steps, passed, diagnosis + conclusion, "verified" if changed else "flaky"
+    )
+
+
+def signature(error: str) -> tuple[str, ...]:
+    """What is left of an error's first telling line once paths and numbers are gone."""
+    return next(filter(None, (tuple(error_words(line)) for line in error.split("\n"))), ())
+
+
+def same_error(one: str, other: str) -> bool:
+    return (bool(one) and one == other) or (signature(one) or None) == signature(other)
+
+
+def still_failing(context: Context, session: Session) -> list[Event]:
+    """Failed checks that no later run in the session passed, the latest of each."""
+    failing: dict[str, Event] = {}
+    where = "+kind = 'command' AND checks != '' AND NOT rewound AND outcome IN ('ok', 'failed')"
+    for event in context.events_of(session, f"{where} ORDER BY +time, number"):
+        if event.outcome == "failed":
+            failing.pop(event.checks, None)
+            failing[event.checks] = event
+        else:
+            failing = {check: e for check, e in failing.items() if not covers(event.checks, check)}
+    return list(failing.values())
+
+
+def _after(context: Context, session: Session, failed: Event) -> list[Event]:
+    """The same speaker's later events, and what the session's other speakers changed meanwhile."""
+    file = failed.number >> FILE_BITS
+    own = list(
+        context.events(
+            "number > ? AND number <= ? AND +kind IN ('command', 'change', 'reply') AND rewound = ?"
+            f" LIMIT {_HORIZON}",
+            (failed.number, span(file)[1], failed.rewound),
+        )
+    )
+    others = context.events_of(
+        session,
+        f"files.id != ? AND +kind IN ('command', 'change') AND +time > ? AND NOT rewound"
+        f" LIMIT {_HORIZON}",
+        (file, failed.time),
+    )
+    merged = [*own, *others]
+    return sorted(merged, key=lambda event: event.time) if len(merged) > len(own) else own
+
+
+def _reruns(event: Event, failed: Event) -> bool:
+    if failed.checks:
+        return covers(event.checks, failed.checks)
+    return event.text == failed.text
+
+
+def _is_step(event: Event) -> bool:
+    if event.outcome != "ok":
+        return False
+    if event.kind == "change":
+        return event.tool not in ("Bash", "!") and not _CLIENT_FILE.search(event.path)
+    return changes_state(event.text)
+
+
+def _unproven(
+    context: Context, session: Session, failed: Event, steps: list[Event], replies: list[Event]
+) -> Trail:
+    """With no passing rerun, only the rest of the same turn is evidence."""
+    where = "number > ? AND number <= ? AND kind = 'prompt' LIMIT 1"
+    prompts = context.events(where, (failed.number, span(failed.number >> FILE_BITS)[1]))
+    end = next((prompt.time for prompt in prompts), session.ended + 1)
+    replies = [reply for reply in replies if reply.time < end]
+    claims = [reply for reply in replies if _CLAIM.search(reply.text)][:1]
+    tried = [step for step in steps if step.time < (claims[0].time if claims else end)]
+    return Trail(
+        session, failed, tried, None, claims or replies[:1], "claimed" if claims else "unfixed"
+    )

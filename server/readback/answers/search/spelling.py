@@ -1,0 +1,99 @@
+"""Finds what was meant by a word that is nowhere in the history."""
+
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from readback.answers.context import Context
+from readback.answers.search.terms import Term, Vocabulary, phrase, root_of
+from readback.index.passages import text_of
+from readback.index.words import parts_of
+
+_SHORTEST = 4
+_LONGEST = 40
+_TWO_SLIPS_FROM = 9
+
+
+def as_part(vocabulary: Vocabulary, word: str) -> Term | None:
+    """The start of a longer word, or two words that were run together."""
+    if not _SHORTEST <= len(word) <= _LONGEST or not word.isalnum():
+        return None
+    halves = [phrase(f"{word[:n]} {word[n:]}") for n in range(3, len(word) - 2)]
+    # A prefix is stemmed like any word, and then says too little if much of it was an ending.
+    starts = [f"{phrase(word)}*"] if len(root_of(word.lower())) >= len(word) - 1 else []
+    for expression in filter(None, (*starts, " OR ".join(halves))):
+        if passages := vocabulary.count(expression):
+            needles = (word.lower(), word.lower()[: max(len(word) // 2, _SHORTEST)])
+            return Term(word, f"({expression})", passages, vocabulary.weight(passages), needles)
+    return None
+
+
+def corrected(context: Context, vocabulary: Vocabulary, word: str) -> str:
+    """The word of a visible passage that is one slip away, or two for a long word."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    typed = word.lower()
+    # Digits mark an id or a version, of which a near one is simply another.
+    if not _SHORTEST <= len(typed) <= _LONGEST or not (typed.isascii() and typed.isalpha()):
+        return ""
+    slips = 2 if len(typed) >= _TWO_SLIPS_FROM else 1
+    for candidate in _candidates(vocabulary, typed, slips):
+        words = _words_near(context, candidate)
+        if best := process.extractOne(
+            typed, words, scorer=OSA.distance, processor=str.lower, score_cutoff=slips
+        ):
+            return str(best[0])
+    return ""
+
+
+def _candidates(vocabulary: Vocabulary, typed: str, slips: int) -> Iterator[str]:
+    from rapidfuzz.distance import OSA
+
+    yield from _known(vocabulary, sorted(set(_one_slip(typed))))
+    if slips > 1:
+        stems = vocabulary.db.execute(
+            "SELECT term FROM stems WHERE term >= ? AND term < ? ORDER BY doc DESC",
+            (typed[:3], typed[:3] + "\x7f"),
+        ).fetchall()
+        near = [s for (s,) in stems if len(s) > 5 and OSA.distance(s, typed[: len(s)]) <= slips]
+        yield from sorted(near, key=lambda stem: OSA.distance(stem, root_of(typed)))[:4]
+
+
+def _known(vocabulary: Vocabulary, words: list[str]) -> list[str]:
+    """Those that occur, commonest first. Whole groups are ruled out with one look-up."""
+    sql = "SELECT 1 FROM search WHERE search MATCH ? LIMIT 1"
+    groups = [words[start : start + 12] for start in range(0, len(words), 12)]
+    hits = [
+        g for g in groups if vocabulary.db.execute(sql, (" OR ".join(map(phrase, g)),)).fetchone()
+    ]
+    counts = {word: vocabulary.count(phrase(word)) for group in hits for word in group}
+    return sorted(filter(counts.__getitem__, counts), key=lambda word: -counts[word])[:6]
+
+
+def _one_slip(word: str) -> Iterator[str]:
+    for n in range(len(word) + 1):
+        head, tail = word[:n], word[n:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in ascii_lowercase:
+            yield head + letter + tail
+            yield head + letter + tail[1:]
+
+
+def _words_near(context: Context, word: str) -> list[str]:
+    """The index holds only stems, so real words are read from passages that have this one."""
+    rows = context.db.execute(
+        "SELECT first, last FROM search CROSS JOIN passages ON first = search.rowid"
+        " WHERE search MATCH ? LIMIT 6",
+        (phrase(word),),
+    ).fetchall()
+    root = root_of(word)[:-1]
+    texts = [
+        f"{text_of(event)} {event.error}"
+        for bounds in rows
+        if context.owner(bounds[0])
+        for event in context.events("number BETWEEN ? AND ?", bounds)
+    ]
+    found = {w for text in texts if root in text.lower() for w in re.findall("[A-Za-z]+", text)}
+    return sorted({part for w in found if root in w.lower() for part in (w, *parts_of(w).split())})

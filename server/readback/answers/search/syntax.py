@@ -1,0 +1,74 @@
+"""Reads the query box. No text is a syntax error."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from readback.answers.search.terms import STOP_WORDS
+from readback.index.words import UNSPACED
+
+FILTERS = (
+    "project",
+    "branch",
+    "session",
+    "file",
+    "tool",
+    "role",
+    "kind",
+    "machine",
+    "before",
+    "after",
+)
+MAX_WORDS = 24
+_PIECE = re.compile(
+    rf"""(?P<filter>{"|".join(FILTERS)}):(?P<value>"[^"]+"|[^\s"]+)
+    | (?P<minus>-(?=["\w]))? (?: "(?P<quoted>[^"]*)" | (?P<bare>[^\s"]+) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W_]+(?:[-_./:\\@]+[^\W_]+)*")
+
+
+class Parsed(NamedTuple):
+    words: list[str]
+    phrases: list[str]
+    excluded: list[str]
+    filters: dict[str, list[str]]
+
+
+def parse(query: str) -> Parsed:
+    parsed = Parsed([], [], [], {})
+    text = unicodedata.normalize("NFC", query).replace("“", '"').replace("”", '"')
+    for piece in _PIECE.finditer(text):
+        content = piece["quoted"] or piece["bare"] or ""
+        if piece["filter"]:
+            parsed.filters.setdefault(piece["filter"].lower(), []).append(piece["value"].strip('"'))
+        elif not _WORD.search(content):
+            continue
+        # One or two letters after a dash are a command's flag, as in `claude -p` or `rm -rf`.
+        elif piece["minus"] and (len(content) > 2 or not content.isascii()):
+            parsed.excluded.append(content)
+        elif piece["quoted"]:
+            parsed.phrases.append(content)
+        else:
+            parsed.words.extend(_words(content))
+    telling = [word for word in parsed.words if word.lower() not in STOP_WORDS]
+    words = telling if telling or parsed.phrases else parsed.words
+    unique = list({word.lower(): word for word in words}.values())
+    longest = set(sorted(unique, key=len, reverse=True)[:MAX_WORDS])
+    return Parsed(
+        [word for word in unique if word in longest],
+        parsed.phrases[:MAX_WORDS],
+        parsed.excluded[:MAX_WORDS],
+        parsed.filters,
+    )
+
+
+def _words(text: str) -> list[str]:
+    """Identifiers and paths stay whole. Text without spaces is taken in overlapping pairs."""
+    if text.isascii():
+        return _WORD.findall(text)
+    words: list[str] = []
+    for number, run in enumerate(re.split(f"([{UNSPACED}]+)", text)):
+        pairs = [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
+        words += pairs if number % 2 else _WORD.findall(run)
+    return words

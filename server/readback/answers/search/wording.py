@@ -1,0 +1,67 @@
+"""Matches a query's words to the history's, and says what had to be changed."""
+
+import re
+from typing import NamedTuple
+
+from readback.answers.context import Context
+from readback.answers.search import spelling
+from readback.answers.search.ranking import Wording
+from readback.answers.search.syntax import Parsed
+from readback.answers.search.terms import STOP_WORDS, Term, Vocabulary
+from readback.index.words import parts_of
+
+_MAX_CORRECTIONS = 3
+_ABSENT_WEIGHT = 1.5
+"""A word that is nowhere in the history is the surest sign that its topic is not either."""
+
+
+class Understood(NamedTuple):
+    wording: Wording
+    missing: float
+    """The weight of the words that are nowhere."""
+    notes: list[str]
+
+    def share(self, words: set[str]) -> float:
+        terms = self.wording.everything
+        whole = sum(term.weight for term in terms) + self.missing
+        return sum(term.weight for term in terms if term.word in words) / whole if whole else 0
+
+
+def understand(
+    context: Context, vocabulary: Vocabulary, parsed: Parsed, excluded: list[str]
+) -> Understood:
+    terms: dict[str, Term] = {}
+    absent, corrections, tries = [], [], 0
+    for word in parsed.words:
+        term: Term | None = vocabulary.term(word)
+        if term and not term.passages and word.isascii():
+            tries += 1
+            term = spelling.as_part(vocabulary, word) if tries <= 2 * _MAX_CORRECTIONS else None
+            if (
+                not term
+                and tries <= _MAX_CORRECTIONS
+                and (meant := spelling.corrected(context, vocabulary, word))
+            ):
+                corrections.append(f"{word} → {meant}")
+                term = vocabulary.term(meant)
+        if term and term.passages:
+            terms[term.word.lower()] = term
+        elif word.isascii() or len(word) > 2:
+            absent.append(word)
+        if not (term and term.passages) or ("-" in word and word.islower()):
+            terms = {part.word.lower(): part for part in _parts(vocabulary, word)} | terms
+    notes = [f"Corrected: {', '.join(corrections)}."] * bool(corrections)
+    notes += [f"Not found anywhere in the history: {', '.join(absent)}."] * bool(absent)
+    required = [vocabulary.term(text) for text in parsed.phrases]
+    missing = _ABSENT_WEIGHT * vocabulary.weight(0) * len(absent)
+    return Understood(
+        Wording([*terms.values()], required, [*excluded, *parsed.excluded]), missing, notes
+    )
+
+
+def _parts(vocabulary: Vocabulary, word: str) -> list[Term]:
+    """The pieces of a compound that was not found whole, or that may be written apart."""
+    pieces = re.findall(r"[^\W_]+", parts_of(word))[:8]
+    telling = [piece for piece in pieces if len(piece) > 2 and piece.lower() not in STOP_WORDS]
+    terms = map(vocabulary.term, telling if len(pieces) > 1 else ())
+    return [term for term in terms if term.passages]

@@ -1,0 +1,99 @@
+"""What history is covered, how fresh it is, and the settings in force."""
+
+from collections import Counter
+from typing import Any
+
+from readback import __version__
+from readback.answers import catalog
+from readback.answers.answer import Answer, Item, count, day, stamp, when
+from readback.answers.context import Context
+from readback.answers.expiry import expiry_notes
+from readback.answers.scope import IS_WORK
+from readback.transcripts.reader import DAMAGED, OVERSIZED
+
+_FAULTS = (DAMAGED, OVERSIZED, "unreadable files", "unreadable bundles")
+
+
+class Status(Item):
+    version: str
+    store: str
+    home: str
+    sessions: int
+    projects: int
+    archived: int
+    pulled: int
+    first: str | None
+    last: str | None
+    files: int
+    files_left_out: int
+    files_pending: int
+    index_bytes: int
+    unknown: dict[str, int]
+    damage: dict[str, int]
+    settings: dict[str, Any]
+    sync: str
+
+    def line(self) -> str:
+        dates = f", {day(self.first)} to {when(self.last)}" if self.first and self.last else ""
+        fresh = f"{self.files_pending:,} still to read" if self.files_pending else "up to date"
+        projects = count(self.projects, "project")
+        lines = {
+            "Store": self.store,
+            "Home": self.home,
+            "History": f"{count(self.sessions, 'session')} in {projects}{dates}",
+            "Of those": f"{self.archived} archived, {self.pulled} from other machines"
+            * bool(self.archived + self.pulled),
+            "Index": f"{count(self.files, 'file')}, {fresh}; {self.index_bytes / 1e6:.1f} MB",
+            "Hidden or left out": count(self.files_left_out, "file") * bool(self.files_left_out),
+            "Unknown records, dropped": _counts(self.unknown),
+            "Skipped": _counts(self.damage),
+            "Settings": ", ".join(f"{name} = {value}" for name, value in self.settings.items()),
+            "Sync": self.sync,
+        }
+        return "\n".join(f"{name}: {value}" for name, value in lines.items() if value)
+
+
+def answer(context: Context, _: catalog.Query) -> Answer:
+    index = context.index
+    entries = index.planner.catalog.entries
+    sessions, projects, archived, pulled, first, last = context.db.execute(
+        "SELECT count(*), count(DISTINCT project), total(origin = 'archive'),"
+        f" total(origin = 'pulled'), min(started), max(ended) FROM shown WHERE {IS_WORK}"
+    ).fetchone()
+    skipped: Counter[str] = Counter()
+    for entry in entries.values():
+        if entry.skipped and entry.shown:
+            skipped.update(entry.skipped)
+    # The lists would name what they are there to hide.
+    settings = {
+        name: count(len(value), "item") if isinstance(value, list | tuple) else value
+        for name, value in context.settings.flat().items()
+        if not name.startswith("sync.")
+    }
+    item = Status(
+        version=__version__,
+        store=str(index.places.store),
+        home=str(index.places.home),
+        sessions=sessions,
+        projects=projects,
+        archived=int(archived),
+        pulled=int(pulled),
+        first=stamp(first) if first else None,
+        last=stamp(last) if last else None,
+        files=len(entries),
+        files_left_out=sum(not entry.shown for entry in entries.values()),
+        files_pending=len(context.scan.files.keys() - entries.keys()),
+        index_bytes=context.db.execute(
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        ).fetchone()[0],
+        unknown={name: n for name, n in skipped.most_common(30) if name not in _FAULTS},
+        damage={name: skipped[name] for name in _FAULTS if skipped[name]},
+        settings=settings,
+        sync="off",
+    )
+    notes = expiry_notes(context) if sessions else [context.coverage()]
+    return Answer(f"readback {__version__}", [item], 1, notes)
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} {number:,}" for name, number in counts.items())

@@ -1,0 +1,1 @@
+"""The one gate between every answer and every surface."""

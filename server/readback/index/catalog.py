@@ -1,0 +1,50 @@
+"""What the index knows about each file, held in memory and kept up by revision."""
+
+import sqlite3
+
+import msgspec
+
+from readback.transcripts.events import Identity
+from readback.transcripts.store import Stamp
+
+
+class Entry(msgspec.Struct, array_like=True, gc=False):
+    path: str
+    stamp: Stamp
+    """Its size is 0 while there is more to read."""
+    read_at: int
+    offset: int
+    identity: Identity
+    shown: bool
+    """False if its text was left out."""
+    skipped: dict[str, int]
+    id: int = 0
+
+    def has_grown(self, stamp: Stamp) -> bool:
+        return stamp[0] > self.stamp[0] and stamp[3] == self.stamp[3]
+
+
+_decode = msgspec.json.Decoder(Entry).decode
+
+
+class Catalog:
+    def __init__(self) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.shape = 0
+        """Moves on when a file comes, goes or changes hands; not when one only grows."""
+        self._seen = (-1, -1)
+
+    def load(self, db: sqlite3.Connection) -> None:
+        seen = db.execute("SELECT revision, removals FROM state").fetchone()
+        if seen == self._seen:
+            return
+        since = self._seen[0]
+        if seen[1] != self._seen[1]:
+            self.entries, since = {}, -1
+            self.shape += 1
+        for (raw,) in db.execute("SELECT entry FROM files WHERE revision > ?", (since,)):
+            entry = _decode(raw)
+            old = self.entries.get(entry.path)
+            self.shape += not old or (old.identity, old.shown) != (entry.identity, entry.shown)
+            self.entries[entry.path] = entry
+        self._seen = seen

@@ -1,0 +1,152 @@
+"""The index's tables, and finding, creating and discarding its file."""
+
+import os
+import sqlite3
+import time
+import zlib
+from contextlib import AbstractContextManager, closing, suppress
+from pathlib import Path
+
+from readback import __version__
+from readback.config import Settings
+from readback.locks import lock
+from readback.places import Places, shipped
+from readback.privacy.redaction import RULES_VERSION
+
+FORMAT = 1
+FILE_BITS = 24
+"""An event's number is its file's id, shifted by this, plus its place in the file."""
+SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+_IDLE_SECONDS = 7 * 86_400
+
+_TABLES = f"""
+CREATE TABLE state (revision INTEGER, removals INTEGER, needs_scrub INTEGER);
+INSERT INTO state VALUES (0, 0, 0);
+
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, session TEXT, revision INTEGER,
+    entry BLOB, bookmark BLOB
+);
+CREATE INDEX files_by_session ON files (session);
+CREATE INDEX files_by_revision ON files (revision);
+
+CREATE TABLE sessions (
+    id TEXT PRIMARY KEY, file INTEGER, origin TEXT, machine TEXT, project TEXT, folder TEXT,
+    title TEXT, branch TEXT, version TEXT, headless INTEGER, after_clear INTEGER,
+    started INTEGER, ended INTEGER, ending TEXT, ending_time INTEGER, ending_text TEXT,
+    turn_began INTEGER, todos TEXT, forked_from TEXT, kept INTEGER
+);
+CREATE INDEX sessions_by_end ON sessions (ended);
+CREATE INDEX sessions_by_project ON sessions (project, ended);
+
+CREATE TABLE events (
+    number INTEGER PRIMARY KEY, key INTEGER, kind TEXT, time INTEGER, text TEXT, detail TEXT,
+    agent TEXT, branch TEXT, tool TEXT, call TEXT, path TEXT, outcome TEXT, exit_code INTEGER,
+    error TEXT, checks TEXT, change TEXT, added INTEGER, removed INTEGER, inferred INTEGER,
+    offset INTEGER, result INTEGER, copied INTEGER, rewound INTEGER
+);
+CREATE INDEX events_by_key ON events (key);
+CREATE INDEX operations ON events (kind, time, outcome, copied)
+    WHERE kind = 'command' OR kind = 'change' OR kind = 'decision';
+CREATE INDEX corrections ON events (time) WHERE detail = 'correction';
+
+-- Files that share events, as a fork does with its parent.
+CREATE TABLE kin (file INTEGER, other INTEGER, PRIMARY KEY (file, other)) WITHOUT ROWID;
+-- Where each session's lines are in history.jsonl.
+CREATE TABLE history (session TEXT, offset INTEGER, PRIMARY KEY (session, offset)) WITHOUT ROWID;
+
+-- `echo` marks a passage that asked readback, and so may only repeat what is found elsewhere.
+CREATE TABLE passages (first INTEGER PRIMARY KEY, last INTEGER, echo INTEGER, failed INTEGER);
+CREATE VIRTUAL TABLE search USING fts5 (
+    {", ".join(SEARCH_COLUMNS)}, content = '', tokenize = '{TOKENIZER}'
+);
+INSERT INTO search (search, rank) VALUES ('hashsize', 8000000);
+"""
+
+
+class IndexFile:
+    """An index is named for the code and the privacy settings that built it.
+
+    So two versions of readback can share a home, and a stricter setting never meets old text.
+    """
+
+    def __init__(self, places: Places, settings: Settings) -> None:
+        code = (__version__, FORMAT, RULES_VERSION, shipped("schema/records.json").read_bytes())
+        privacy = (settings.redact_pii, settings.redact_patterns, settings.output == "none")
+        self._places = places
+        self._privacy = f"{zlib.crc32(repr(privacy).encode()):08x}"
+        self._name = f"{self._privacy}-{zlib.crc32(repr(code).encode()):08x}"
+
+    def find(self) -> Path | None:
+        return min(self._places.indexes.glob(f"{self._name}-*.db"), default=None)
+
+    def find_or_create(self) -> Path:
+        while not (path := self.find()):
+            with self.writing(wait=0.02) as held:
+                if held and not self.find():
+                    self._create()
+        return path
+
+    def writing(self, wait: float) -> AbstractContextManager[bool]:
+        return lock(self._places.make(self._places.indexes) / f"{self._name}.lock", wait)
+
+    def discard_others(self, current: Path) -> None:
+        for path in self._places.indexes.glob("*.db*"):
+            if not path.name.startswith(current.name):
+                discard(path)
+
+    def _create(self) -> None:
+        for path in self._places.indexes.glob("*.db*"):
+            with suppress(OSError):
+                idle = time.time() - path.stat().st_mtime > _IDLE_SECONDS
+                ours, private_alike = (path.name.startswith(n) for n in (self._name, self._privacy))
+                if idle or ours or not private_alike:
+                    path.unlink()
+        # A new name each time: another process may still hold the last one's log open.
+        path = self._places.indexes / f"{self._name}-{os.urandom(4).hex()}.db"
+        draft = path.with_suffix(".db-draft")
+        draft.touch(mode=0o600)
+        with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+            db.executescript(
+                f"PRAGMA synchronous = OFF; BEGIN; {_TABLES} COMMIT; PRAGMA journal_mode = WAL"
+            )
+        draft.replace(path)
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(
+        f"{path.as_uri()}?mode=rw",
+        uri=True,
+        timeout=30,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+    db.executescript("""
+        PRAGMA synchronous = NORMAL;
+        PRAGMA cache_size = -8000;
+        PRAGMA journal_size_limit = 4000000;
+        PRAGMA temp_store = MEMORY;
+        CREATE TEMP TABLE masked (session TEXT PRIMARY KEY);
+        CREATE VIRTUAL TABLE temp.stems USING fts5vocab (main, search, row);
+        CREATE TEMP VIEW shown AS SELECT * FROM sessions WHERE id NOT IN masked;
+    """)
+    return db
+
+
+def discard(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        with suppress(OSError):
+            os.unlink(f"{path}{suffix}")
+
+
+def is_corruption(error: sqlite3.Error) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(
+        ("no such table", "Could not decode", "vtable constructor failed")
+    )
+
+
+def span(file: int) -> tuple[int, int]:
+    """The first and last event numbers that a file can have."""
+    return file << FILE_BITS, ((file + 1) << FILE_BITS) - 1

@@ -1,0 +1,141 @@
+"""Compares the disk with the index, and says what has to be done."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from readback.archive.bundle import SESSION_ID, SUFFIX
+from readback.config import Settings
+from readback.index.catalog import Catalog, Entry
+from readback.index.sources import Scan
+from readback.index.visibility import Visibility
+from readback.places import Places
+from readback.privacy import hiding
+from readback.transcripts.store import Stamp
+
+Wanted = Callable[[str, Stamp], bool]
+
+
+class Plan(NamedTuple):
+    reads: dict[str, Stamp]
+    """Newest first."""
+    gone: list[Entry]
+    hidden: list[Entry]
+    rewritten: list[Entry]
+    unkept: list[str]
+    cost: int
+    """Roughly, in bytes to read."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.reads or self.gone or self.hidden or self.unkept)
+
+    def stale_sessions(self) -> set[str]:
+        """Sessions whose indexed text must not be served until the plan is carried out."""
+        stale = (*self.gone, *self.hidden, *self.rewritten)
+        return {entry.identity.session for entry in stale if entry.shown}
+
+
+class Planner:
+    """Remembers between calls whatever stays true, so that a warm call costs only its `stat`s."""
+
+    _FILE_COST = 50_000
+
+    def __init__(self, places: Places, settings: Settings) -> None:
+        self.catalog = Catalog()
+        self._places = places
+        self._settings = settings
+        self._folders: set[str] = set()
+        self._candidates: set[str] = set()
+        self._rules: tuple[int, hiding.Rules] | None = None
+        self._basis: tuple[int, hiding.Rules, set[str]] | None = None
+        self._flipped: list[str] = []
+        self.visibility: Visibility
+
+    def plan(self, db: sqlite3.Connection, scan: Scan, wanted: Wanted | None = None) -> Plan:
+        self.catalog.load(db)
+        self._update_visibility(scan)
+        entries, files, now = self.catalog.entries, scan.files, time.time_ns()
+
+        def is_older_than_scan(entry: Entry) -> bool:
+            return not scan.time < entry.read_at <= now
+
+        changed = [
+            path
+            for path, stamp in files.items()
+            if not (entry := entries.get(path))
+            or (entry.stamp != stamp and is_older_than_scan(entry))
+        ]
+        absent = [entries[path] for path in entries.keys() - files.keys()]
+        gone = [entry for entry in absent if is_older_than_scan(entry)]
+        flipped = [entries[path] for path in self._flipped if path in files]
+        hidden = [entry for entry in flipped if entry.shown]
+        rewritten = [
+            entries[p] for p in changed if p in entries and not entries[p].has_grown(files[p])
+        ]
+        paths = {*changed, *(entry.path for entry in flipped if not entry.shown)}
+        reads = {
+            path: files[path]
+            for path in sorted(paths, key=lambda path: (-files[path][1], path))
+            if not wanted or wanted(path, files[path])
+        }
+        unkept = self._unkept(db) if self._settings.keep else []
+        cost = sum(self._cost(path, stamp) for path, stamp in reads.items())
+        cost += sum(entry.offset // 2 for entry in (*gone, *hidden) if entry.shown)
+        return Plan(
+            reads, gone, hidden, rewritten, unkept, cost + len(unkept) * 10 * self._FILE_COST
+        )
+
+    def learn(self, entry: Entry, scan: Scan) -> bool:
+        """Take in a file that was just read. True if its text may be stored."""
+        if fresh := self._watch(entry):
+            rules = self._look_for_markers(scan, fresh)
+            if rules != self.visibility.rules:
+                self.visibility = Visibility(rules, self.catalog.entries.values(), scan.files)
+        self.visibility.learn(entry)
+        return self.visibility.shows(entry)
+
+    def _cost(self, path: str, stamp: Stamp) -> int:
+        entry = self.catalog.entries.get(path)
+        size = stamp[0] - (entry.offset if entry and entry.has_grown(stamp) else 0)
+        return self._FILE_COST + size * (60 if path.endswith(SUFFIX) else 1)
+
+    def _watch(self, entry: Entry) -> set[str]:
+        """Add the places where a marker would hide this file. Returns those that are new."""
+        folders = {entry.identity.project, *entry.identity.folders} - self._folders
+        fresh = hiding.marker_paths(folders) - self._candidates if folders else set()
+        self._folders |= folders
+        self._candidates |= fresh
+        return fresh
+
+    def _look_for_markers(self, scan: Scan, candidates: set[str]) -> hiding.Rules:
+        return hiding.rules(self._places, scan.markers, candidates, self._settings.exclude)
+
+    def _update_visibility(self, scan: Scan) -> None:
+        entries, shape = self.catalog.entries, self.catalog.shape
+        if not self._basis or self._basis[0] != shape:
+            for entry in entries.values():
+                self._watch(entry)
+        elif self._rules and self._rules[0] == scan.time:
+            return
+        rules = self._look_for_markers(scan, self._candidates)
+        self._rules = scan.time, rules
+        basis = self._basis
+        if not basis or basis[:2] != (shape, rules) or scan.files.keys() != basis[2]:
+            self._basis = shape, rules, set(scan.files)
+            self.visibility = Visibility(rules, entries.values(), scan.files)
+            self._flipped = [p for p, e in entries.items() if e.shown != self.visibility.shows(e)]
+
+    def _unkept(self, db: sqlite3.Connection) -> list[str]:
+        folder = self._places.archive
+        stored = set(os.listdir(folder)) if folder.is_dir() else set()
+        rows = db.execute("SELECT id, kept FROM sessions WHERE origin = 'transcript' AND started")
+        return [
+            session
+            for session, kept in rows
+            if not (kept and session + SUFFIX in stored)
+            and session not in self.visibility.hidden
+            and SESSION_ID.fullmatch(session)
+        ]

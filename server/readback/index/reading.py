@@ -1,0 +1,105 @@
+"""Reads one source into a batch for the writer. This is what worker processes run."""
+
+import os
+import time
+from typing import BinaryIO, NamedTuple
+
+import msgspec
+
+from readback.archive import bundle
+from readback.archive.restore import restore
+from readback.config import Settings
+from readback.index.catalog import Entry
+from readback.index.sources import Source, bundle_path, source_of
+from readback.places import Places
+from readback.privacy.redaction import Redactor
+from readback.transcripts import history
+from readback.transcripts.draft import Bookmark, Draft
+from readback.transcripts.events import Event, Identity
+from readback.transcripts.notes import read_note
+from readback.transcripts.reader import fingerprint, read_pass
+from readback.transcripts.store import Stamp, Store, stamp_of
+
+
+class Job(NamedTuple):
+    path: str
+    stamp: Stamp
+    entry: Entry | None = None
+    """With `bookmark`, where the last pass stopped."""
+    bookmark: bytes = b""
+
+
+class Batch(msgspec.Struct, array_like=True):
+    entry: Entry
+    bookmark: Bookmark
+    events: list[Event] = []
+    history: list[tuple[str, int]] = []
+    appended: bool = False
+    more: bool = False
+
+
+class SourceReader:
+    def __init__(self, places: Places, settings: Settings) -> None:
+        self.store = Store(places.store)
+        self._places = places
+        self._redactor = Redactor(pii=settings.redact_pii, patterns=settings.redact_patterns)
+        self._error_lines = settings.output != "none"
+
+    def draft(self, identity: Identity, mark: Bookmark) -> Draft:
+        return Draft(identity, mark, self._redactor, error_lines=self._error_lines)
+
+    def read(self, job: Job) -> Batch:
+        source, began = source_of(job.path), time.time_ns()
+
+        def unread(reason: str = "") -> Batch:
+            skipped = {reason: 1} if reason else {}
+            entry = Entry(job.path, job.stamp, began, 0, Identity(source.session), True, skipped)
+            return Batch(entry, Bookmark())
+
+        if source.kind == "ignored":
+            return unread()
+        try:
+            with self._open(job.path, source) as file:
+                return self._read(file, job, source, unread())
+        except OSError:
+            return unread("unreadable files")
+        except bundle.BundleError:
+            return unread("unreadable bundles")
+
+    def _open(self, path: str, source: Source) -> BinaryIO:
+        if source.kind in ("archive", "pulled"):
+            return bundle_path(self._places, path).open("rb")
+        return self.store.open(path)
+
+    def _read(self, file: BinaryIO, job: Job, source: Source, batch: Batch) -> Batch:
+        entry = batch.entry
+        entry.stamp = stamp_of(os.fstat(file.fileno()))
+        if job.entry and job.bookmark and job.path.endswith(".jsonl"):
+            mark = msgspec.msgpack.decode(job.bookmark, type=Bookmark)
+            if (
+                job.entry.has_grown(entry.stamp)
+                and fingerprint(file, mark.offset) == mark.fingerprint
+            ):
+                batch.bookmark, batch.appended = mark, True
+                # A copy: the catalog's own must stay as it is until the batch is written.
+                entry.identity = msgspec.json.decode(
+                    msgspec.json.encode(job.entry.identity), type=Identity
+                )
+        draft = self.draft(entry.identity, batch.bookmark)
+        match source.kind:
+            case "note":
+                read_note(file, draft, job.path)
+            case "archive" | "pulled":
+                restore(bundle.decode(file.read(bundle.MAX_BYTES)), draft)
+            case "history":
+                for start, end, typed in history.entries(file, draft.mark.offset):
+                    draft.mark.offset = end
+                    batch.history += [(typed.session_id, start)] if typed else []
+                draft.mark.fingerprint = fingerprint(file, draft.mark.offset)
+            case _:
+                batch.more = read_pass(file, draft, source.agent)
+        batch.events = list(draft.events.values())
+        entry.offset, entry.skipped = draft.mark.offset, draft.facts.skipped
+        if batch.more:
+            entry.stamp, entry.read_at = (0, *entry.stamp[1:]), 0
+        return batch

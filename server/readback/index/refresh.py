@@ -1,0 +1,169 @@
+"""Keeps the index equal to the disk. One process at a time writes, and no reader is refused."""
+
+import math
+import os
+import sqlite3
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from readback.config import Settings
+from readback.errors import ReadbackError
+from readback.index import database, sources
+from readback.index.plan import Plan, Planner, Wanted
+from readback.index.sources import Scan
+from readback.places import Places
+from readback.privacy.switch import is_off
+from readback.transcripts.store import Store
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+    from readback.index.update import Updater
+
+SMALL = 32 << 20
+"""Work up to this cost takes a fraction of a second, so it is simply done."""
+_ROUNDS = 8
+
+
+class Need(NamedTuple):
+    """What a caller needs indexed, and what it can spend on that."""
+
+    wanted: Wanted | None = None
+    seconds: float = math.inf
+    """With a limit, large work goes to a background process and the answer may be partial."""
+    background: bool = True
+    progress: Callable[[int, int], None] | None = None
+    """Told the bytes just done, and their total."""
+
+
+class Index:
+    def __init__(self, places: Places, settings: Settings) -> None:
+        self.places = places
+        self.settings = settings
+        self.store = Store(places.store)
+        self._file = database.IndexFile(places, settings)
+        self.path = self._file.find_or_create()
+        try:
+            self.db = database.connect(self.path)
+        except sqlite3.DatabaseError as error:
+            if database.is_corruption(error):
+                database.discard(self.path)
+            raise
+        self.planner = Planner(places, settings)
+        self._updater: Updater | None = None
+        self._helper: Popen[bytes] | None = None
+
+    def scan(self) -> Scan:
+        return sources.scan(self.store, self.places)
+
+    @contextmanager
+    def snapshot(self, scan: Scan, need: Need) -> Iterator[int]:
+        """Refresh, then hold the index still. Yields the number of files not yet read.
+
+        Whatever is deleted or hidden but still stored is masked for the length of the block.
+        """
+        try:
+            plan = self._begin(scan, need)
+            if not plan.is_empty:
+                self.db.rollback()
+                self._refresh(plan, scan, need)
+                plan = self._begin(scan, need)
+            masked = [(session,) for session in plan.stale_sessions()]
+            self.db.executemany("INSERT INTO masked VALUES (?)", masked)
+            yield len(plan.reads)
+        finally:
+            self.db.rollback()
+        if need.background and self._needs_scrub():
+            self._start_helper()
+
+    def complete(self, scan: Scan, progress: Callable[[int, int], None] | None = None) -> None:
+        """Index everything, and wait until removed text has left the file's bytes."""
+        with self.snapshot(scan, Need(background=False, progress=progress)):
+            pass
+        while self._needs_scrub():
+            with self._file.writing(wait=1) as held:
+                if held and self._needs_scrub():
+                    self._scrub()
+
+    def close(self) -> None:
+        self.db.close()
+
+    def _begin(self, scan: Scan, need: Need) -> Plan:
+        self.db.execute("BEGIN")
+        return self._plan(scan, need)
+
+    def _plan(self, scan: Scan, need: Need) -> Plan:
+        plan = self.planner.plan(self.db, scan)
+        if need.wanted and plan.reads and (plan.cost > SMALL or not need.background):
+            return self.planner.plan(self.db, scan, need.wanted)
+        return plan
+
+    def _refresh(self, plan: Plan, scan: Scan, need: Need) -> None:
+        deadline, rounds = time.monotonic() + need.seconds, 0
+        # Reading a file can show that others are hidden, or need archiving: hence the rounds.
+        while not plan.is_empty and rounds < _ROUNDS and not is_off(self.places):
+            helper_failed = bool(self._helper and self._helper.poll())
+            with self._file.writing(wait=min(need.seconds, 0.05)) as held:
+                ours = held and (plan.cost <= SMALL or need.seconds == math.inf or helper_failed)
+                if ours:
+                    self._helper = None if helper_failed else self._helper
+                    self._update(self._plan(scan, need), scan, need)
+                    rounds += 1
+            if not ours:
+                if held and need.background:
+                    self._start_helper()
+                # Removals alone are masked, so no answer waits for them.
+                if time.monotonic() >= deadline or (need.background and not plan.reads):
+                    return
+                time.sleep(0.05)
+            plan = self._plan(scan, need)
+
+    def _update(self, plan: Plan, scan: Scan, need: Need) -> None:
+        from readback.index.update import Updater
+
+        total = sum(stamp[0] for stamp in plan.reads.values())
+        progress = need.progress or (lambda done, total: None)
+        self._updater = self._updater or Updater(self.db, self.planner, self.places, self.settings)
+        self._updater.run(plan, scan, lambda done: progress(done, total))
+        if plan.cost > SMALL and not need.wanted:
+            # A search reads one segment several times faster than dozens.
+            self.db.execute("INSERT INTO search (search) VALUES ('optimize')")
+
+    def _needs_scrub(self) -> bool:
+        return bool(self.db.execute("SELECT needs_scrub FROM state").fetchone()[0])
+
+    def _scrub(self) -> None:
+        """Rewrite the search segments and then the whole file, and empty the log."""
+        self._file.discard_others(self.path)
+        self.db.execute("INSERT INTO search (search) VALUES ('optimize')")
+        # The copy that VACUUM makes goes to a nameless file in our own folder, not to memory.
+        folder = str(self.path.parent).replace("'", "''")
+        scrubber = sqlite3.connect(self.path, timeout=30, isolation_level=None)
+        try:
+            scrubber.execute(f"PRAGMA temp_store_directory = '{folder}'")
+            scrubber.execute("VACUUM")
+            if scrubber.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise ReadbackError("Another process is holding the index open. Try again.")
+            scrubber.execute("UPDATE state SET needs_scrub = 0")
+        finally:
+            scrubber.execute("PRAGMA temp_store_directory = ''")
+            scrubber.close()
+
+    def _start_helper(self) -> None:
+        """Run `readback index` apart from this process. It ends when the work does."""
+        import subprocess
+
+        if self._helper and self._helper.poll() is None:
+            return
+        self._helper = subprocess.Popen(
+            [sys.executable, "-P", "-m", "readback", "index"],
+            env=os.environ | self.places.environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )

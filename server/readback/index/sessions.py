@@ -1,0 +1,144 @@
+"""Derives a session's row, and which of its turns were rewound, from its files."""
+
+import sqlite3
+from itertools import starmap
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import astuple
+
+from readback.index.catalog import Entry
+from readback.index.database import span
+from readback.index.rows import Origin, Session, placeholders
+from readback.index.sources import source_of
+from readback.index.visibility import Visibility
+from readback.language.prose import is_substantial
+from readback.paths import slug
+from readback.transcripts.calls import plan_title
+from readback.transcripts.chain import abandoned
+from readback.transcripts.draft import Bookmark
+from readback.transcripts.events import Event, Facts, Tail
+
+_ORIGINS: dict[str, Origin] = {"archive": "archive", "pulled": "pulled", "note": "note"}
+_PUT = f"INSERT OR REPLACE INTO sessions VALUES ({placeholders(len(Session.__struct_fields__))})"
+_TITLE_LENGTH = 100
+
+
+class Part(NamedTuple):
+    entry: Entry
+    facts: Facts
+
+
+def parts_of(db: sqlite3.Connection, session: str) -> list[Part]:
+    """A session's files, the main one first."""
+    rows = db.execute(
+        "SELECT entry, bookmark FROM files WHERE session = ? AND entry IS NOT NULL", (session,)
+    )
+    parts = [
+        Part(
+            msgspec.json.decode(entry, type=Entry),
+            msgspec.msgpack.decode(bookmark, type=Bookmark).facts,
+        )
+        for entry, bookmark in rows
+    ]
+    return sorted(
+        parts, key=lambda p: (source_of(p.entry.path).kind == "agent", -p.facts.ended, p.entry.path)
+    )
+
+
+def settle(db: sqlite3.Connection, session: str, visibility: Visibility) -> None:
+    parts = parts_of(db, session) if session else []
+    if not parts:
+        db.execute("DELETE FROM sessions WHERE id = ?", (session,))
+        return
+    entry, facts = parts[0]
+    identity, source, tail = entry.identity, source_of(entry.path), facts.tail or Tail()
+    _mark_rewound(db, parts)
+    started, title = next(filter(any, (_opening(db, part.entry.id) for part in parts)), (0, ""))
+    # A transcript moves to a worktree's folder, and is resumed from there.
+    folders = [folder for folder in identity.folders if slug(folder) == slug(source.folder)]
+    row = Session(
+        id=session,
+        file=entry.id,
+        origin=_ORIGINS.get(source.kind, "transcript"),
+        machine=source.folder if source.kind == "pulled" else "",
+        project=visibility.project_of_note(entry.path)
+        if source.kind == "note"
+        else identity.project,
+        folder=next(iter(folders or identity.folders), ""),
+        title=facts.custom_title or facts.client_title or title,
+        branch=facts.branch,
+        version=facts.version,
+        headless=facts.headless,
+        after_clear=facts.after_clear,
+        started=started,
+        ended=max(started, *(part.facts.ended for part in parts)),
+        ending=tail.ending,
+        ending_time=tail.time,
+        ending_text=tail.text,
+        turn_began=tail.turn_began,
+        todos="\n".join(" ".join(todo.split()) for todo in facts.todos.values()),
+        forked_from=" ".join(identity.forked_from),
+    )
+    db.execute(_PUT, astuple(row))
+
+
+def goal_of(event: Event) -> str:
+    """What an event asks for, if it says enough to stand for a session's work."""
+    if event.kind == "plan":
+        return plan_title(event.text)
+    if event.kind == "slash":
+        return event.text if event.detail == "custom" else ""
+    return event.text if event.kind in ("prompt", "brief") and is_substantial(event.text) else ""
+
+
+def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:
+    """When a file's own work began, and a title in the person's words."""
+    rows = db.execute(
+        "SELECT * FROM events WHERE number BETWEEN ? AND ? AND NOT copied"
+        " AND kind NOT IN ('title', 'own', 'notice', 'pr', 'decision', 'call')"
+        " AND (kind != 'slash' OR detail = 'custom') LIMIT 200",
+        span(file),
+    )
+    started = 0
+    fallbacks: list[tuple[bool, int, str]] = []
+    for event in starmap(Event, rows):
+        started = started or event.time or 1
+        if (goal := goal_of(event)) and not event.rewound:
+            return started, _one_line(goal)
+        if event.kind in ("prompt", "brief", "reply", "command", "memory"):
+            text = event.detail or event.path if event.kind == "memory" else event.text
+            fallbacks.append((event.kind != "prompt", len(fallbacks), text))
+    return started, _one_line(min(fallbacks)[2]) if fallbacks else ""
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text[: 4 * _TITLE_LENGTH].split())
+    return line if len(line) <= _TITLE_LENGTH else line[: _TITLE_LENGTH - 1].rstrip() + "…"
+
+
+def _mark_rewound(db: sqlite3.Connection, parts: list[Part]) -> None:
+    main, *others = parts
+    if not main.facts.rewinds:
+        return
+    times = []
+    inside = "number BETWEEN ? AND ? AND offset > ? AND offset < ? AND kind != 'title'"
+    db.execute(
+        "UPDATE events SET rewound = 0 WHERE number BETWEEN ? AND ? AND rewound",
+        span(main.entry.id),
+    )
+    for anchor, prompt in abandoned(main.facts.rewinds):
+        bounds = (*span(main.entry.id), anchor, prompt)
+        db.execute(f"UPDATE events SET rewound = 1 WHERE {inside}", bounds)
+        times.append(
+            db.execute(f"SELECT min(time), max(time) FROM events WHERE {inside}", bounds).fetchone()
+        )
+    # A subagent goes with the turn that started it.
+    for entry, _ in others:
+        first = "SELECT time FROM events WHERE number BETWEEN ? AND ? LIMIT 1"
+        (began,) = db.execute(first, span(entry.id)).fetchone() or (0,)
+        gone = any(start and start <= began <= end for start, end in times)
+        db.execute(
+            "UPDATE events SET rewound = ?1 WHERE number BETWEEN ?2 AND ?3 AND rewound != ?1",
+            (gone, *span(entry.id)),
+        )

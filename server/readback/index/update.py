@@ -1,0 +1,110 @@
+"""Carries out a plan, while the write lock is held."""
+
+import sqlite3
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+
+from readback.config import Settings
+from readback.index.keeping import keep
+from readback.index.plan import Plan, Planner
+from readback.index.reading import Batch, Job, SourceReader
+from readback.index.sources import Scan, source_of
+from readback.index.writer import Writer
+from readback.places import Places
+from readback.privacy.switch import is_off
+
+_PARALLEL_FROM = 48 << 20  # Below this, starting the workers takes longer than they save.
+_COMMIT_SECONDS = 0.7
+
+
+class Updater:
+    def __init__(
+        self, db: sqlite3.Connection, planner: Planner, places: Places, settings: Settings
+    ) -> None:
+        self._db = db
+        self._planner = planner
+        self._places = places
+        self._settings = settings
+        self._reader = SourceReader(places, settings)
+
+    def run(self, plan: Plan, scan: Scan, advance: Callable[[int], None]) -> None:
+        """`advance` is told of each file's bytes as it is done."""
+        # Before anything is removed: the index may hold the last copy of a deleted session.
+        keep(self._db, self._places, plan.unkept)
+        writer = Writer(self._db, self._reader)
+        shape = self._planner.catalog.shape
+        try:
+            for entry in plan.gone:
+                writer.remove(entry)
+            for entry in plan.hidden:
+                writer.withhold(entry)
+            self._commit(writer)
+            # Notes come last, when the transcripts have named their projects.
+            notes = [path for path in plan.reads if path.endswith(".md")]
+            others = [path for path in plan.reads if not path.endswith(".md")]
+            self._read(writer, others, scan, advance, parallel=plan.cost > _PARALLEL_FROM)
+            self._read(writer, notes, scan, advance, parallel=False)
+            if self._planner.catalog.shape != shape:
+                self._replace_notes(writer, scan)
+        finally:
+            self._db.rollback()
+
+    def _read(
+        self,
+        writer: Writer,
+        paths: list[str],
+        scan: Scan,
+        advance: Callable[[int], None],
+        *,
+        parallel: bool,
+    ) -> None:
+        entries = self._planner.catalog.entries
+        jobs = deque(self._job(path, scan) for path in paths)
+        last_commit = time.monotonic()
+        for batch in self._batches(jobs, parallel):
+            if is_off(self._places):
+                break
+            entry, old = batch.entry, entries.get(batch.entry.path)
+            entry.shown = self._planner.learn(entry, scan)
+            if old and batch.appended and entry.shown and not old.shown:
+                jobs.appendleft(Job(entry.path, scan.files[entry.path]))
+                continue
+            writer.write(batch, old)
+            if batch.more or time.monotonic() - last_commit > _COMMIT_SECONDS:
+                self._commit(writer)
+                entries, last_commit = self._planner.catalog.entries, time.monotonic()
+            if batch.more:
+                jobs.appendleft(self._job(entry.path, scan))
+            else:
+                advance(entry.stamp[0])
+        self._commit(writer)
+
+    def _batches(self, jobs: deque[Job], parallel: bool) -> Iterator[Batch]:
+        if parallel:
+            from readback.index.workers import read_in_parallel
+
+            yield from read_in_parallel(self._places, self._settings, jobs)
+        while jobs:
+            yield self._reader.read(jobs.popleft())
+
+    def _job(self, path: str, scan: Scan) -> Job:
+        entry = self._planner.catalog.entries.get(path)
+        if not entry or not (entry.has_grown(scan.files[path]) or not entry.read_at):
+            return Job(path, scan.files[path])
+        row = self._db.execute("SELECT bookmark FROM files WHERE id = ?", (entry.id,)).fetchone()
+        return Job(path, scan.files[path], entry, row[0])
+
+    def _commit(self, writer: Writer) -> None:
+        writer.commit(self._planner.visibility)
+        self._planner.catalog.load(self._db)
+
+    def _replace_notes(self, writer: Writer, scan: Scan) -> None:
+        """A note's project comes from other files, so it can change when they do."""
+        self._planner.plan(self._db, scan)
+        notes = dict(self._db.execute("SELECT id, project FROM sessions WHERE origin = 'note'"))
+        for path in scan.files if notes else ():
+            note = source_of(path).session if path.endswith(".md") else ""
+            if note in notes and notes[note] != self._planner.visibility.project_of_note(path):
+                writer.touch(note)
+        self._commit(writer)

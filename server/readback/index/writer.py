@@ -1,0 +1,135 @@
+"""Applies batches and removals to the tables, and keeps what is derived from them right."""
+
+import sqlite3
+
+import msgspec
+from msgspec.structs import astuple
+
+from readback.index import copies, passages, typed_history
+from readback.index.catalog import Entry
+from readback.index.database import span
+from readback.index.reading import Batch, SourceReader
+from readback.index.rows import events_between, placeholders
+from readback.index.sessions import settle
+from readback.index.sources import source_of
+from readback.index.visibility import Visibility
+from readback.transcripts.draft import Bookmark
+from readback.transcripts.events import TYPED, Event
+
+_PUT_EVENT = f"INSERT OR REPLACE INTO events VALUES ({placeholders(len(Event.__struct_fields__))})"
+
+
+class Writer:
+    """Used while the write lock is held. Every commit leaves the index whole."""
+
+    def __init__(self, db: sqlite3.Connection, reader: SourceReader) -> None:
+        self._db = db
+        self._reader = reader
+        self._sessions: set[str] = set()
+        self._retyped: set[str] = set()
+        self._sharing: set[int] = set()
+
+    def write(self, batch: Batch, old: Entry | None) -> None:
+        db, entry, mark = self._begin(), batch.entry, batch.bookmark
+        if old and not (batch.appended and old.shown == entry.shown):
+            self.remove(old)
+            old = None
+        entry.id = old.id if old else self._new_file(entry.path)
+        if entry.shown:
+            self._put_events(entry.id, batch.events, appended=bool(old))
+        else:
+            mark = Bookmark(offset=mark.offset, fingerprint=mark.fingerprint)
+        self._save(entry, mark)
+        if not old or any(event.kind in TYPED for event in batch.events):
+            self._retyped.add(entry.identity.session)
+        db.executemany("INSERT OR IGNORE INTO history VALUES (?, ?)", batch.history)
+        self._retyped.update(session for session, _ in batch.history)
+
+    def withhold(self, entry: Entry) -> None:
+        """Drop a file's text, and keep only what is needed to know that it stays hidden."""
+        self.remove(entry)
+        stub = msgspec.structs.replace(entry, shown=False, id=self._new_file(entry.path))
+        self._save(stub, Bookmark())
+
+    def remove(self, entry: Entry) -> None:
+        db = self._begin()
+        self._remove_file(entry.id)
+        db.execute("UPDATE state SET removals = removals + 1")
+        self._retyped.add(entry.identity.session)
+        if source_of(entry.path).kind == "history":
+            self._retyped.update(row[0] for row in db.execute("SELECT session FROM history"))
+            db.execute("DELETE FROM history")
+
+    def commit(self, visibility: Visibility) -> None:
+        db = self._db
+        if not db.in_transaction:
+            return
+        for session in self._retyped:
+            self._match_history(session)
+        for session in self._sessions | self._retyped | copies.settle(db, self._sharing):
+            settle(db, session, visibility)
+        db.execute("COMMIT")
+        self._sessions, self._retyped, self._sharing = set(), set(), set()
+
+    def touch(self, session: str) -> None:
+        self._begin()
+        self._sessions.add(session)
+
+    def _begin(self) -> sqlite3.Connection:
+        if not self._db.in_transaction:
+            self._db.execute("BEGIN IMMEDIATE")
+            self._db.execute("UPDATE state SET revision = revision + 1")
+        return self._db
+
+    def _new_file(self, path: str, session: str = "") -> int:
+        cursor = self._db.execute(
+            "INSERT INTO files (path, session) VALUES (?, ?)", (path, session)
+        )
+        return cursor.lastrowid or 0
+
+    def _save(self, entry: Entry, mark: Bookmark) -> None:
+        session = entry.identity.session if entry.shown else ""
+        self._db.execute(
+            "UPDATE files SET session = ?, entry = ?, bookmark = ?,"
+            " revision = (SELECT revision FROM state) WHERE id = ?",
+            (session, msgspec.json.encode(entry), msgspec.msgpack.encode(mark), entry.id),
+        )
+        self._sessions.add(session)
+
+    def _put_events(self, file: int, events: list[Event], *, appended: bool) -> None:
+        db, (first, last) = self._db, span(file)
+        if appended:
+            self._sharing.update(copies.kin_of(db, file))
+        if not events:
+            return
+        for event in events:
+            event.number += first
+        changed = min(event.number for event in events)
+        if appended:
+            find = "SELECT max(first) FROM passages WHERE first BETWEEN ? AND ?"
+            # From the passage before, since a changed event may now belong to that one.
+            first = db.execute(find, (first, changed - 1)).fetchone()[0] or first
+            passages.remove(db, events_between(db, first, last))
+        db.executemany(_PUT_EVENT, map(astuple, events))
+        passages.add(db, events_between(db, first, last) if appended else events)
+        self._sharing.update(copies.note_kin(db, file, changed))
+
+    def _remove_file(self, file: int, *, scrub: bool = True) -> None:
+        db = self._db
+        passages.remove(db, events_between(db, *span(file)))
+        gone = db.execute("DELETE FROM events WHERE number BETWEEN ? AND ?", span(file)).rowcount
+        if gone and scrub:
+            db.execute("UPDATE state SET needs_scrub = 1")
+        self._sharing.update(copies.forget_kin(db, file))
+        db.execute("DELETE FROM files WHERE id = ?", (file,))
+
+    def _match_history(self, session: str) -> None:
+        """Give a session the prompts that only history.jsonl holds, as a file of their own."""
+        db, path = self._db, typed_history.path_for(session)
+        events = typed_history.missing_prompts(db, session, self._reader)
+        for (file,) in db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall():
+            # Mostly the transcript has just caught up, and then no text is gone.
+            still_typed = db.execute("SELECT 1 FROM history WHERE session = ?", (session,))
+            self._remove_file(file, scrub=not still_typed.fetchone())
+        if events:
+            self._put_events(self._new_file(path, session), events, appended=False)

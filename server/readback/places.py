@@ -1,0 +1,81 @@
+"""Where the store and readback's own files are."""
+
+import os
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+_PACKAGE = Path(__file__).parent
+
+
+class Places(NamedTuple):
+    store: Path
+    """Claude Code's config folder, with links resolved. Never written to."""
+    home: Path
+    """readback's own folder."""
+
+    @classmethod
+    def find(cls, store: str = "") -> "Places":
+        store = store or os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"
+        home = os.environ.get("READBACK_HOME") or _user_data_folder()
+        return cls(Path(store).expanduser().resolve(), Path(home).expanduser().absolute())
+
+    @property
+    def config(self) -> Path:
+        return self.home / "config.toml"
+
+    @property
+    def indexes(self) -> Path:
+        return self.home / "index" / self._store_name
+
+    @property
+    def archive(self) -> Path:
+        return self.home / "archive" / self._store_name
+
+    @property
+    def pulled(self) -> Path:
+        """Bundles from other machines, in a folder for each."""
+        return self.home / "pulled" / self._store_name
+
+    @property
+    def _store_name(self) -> str:
+        return blake2b(os.fsencode(self.store), digest_size=6).hexdigest()
+
+    def environment(self) -> dict[str, str]:
+        """The variables that lead another readback process to these places."""
+        return {"CLAUDE_CONFIG_DIR": str(self.store), "READBACK_HOME": str(self.home)}
+
+    def make(self, folder: Path) -> Path:
+        """Create a folder of ours, inside a home that only its owner can enter."""
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if os.name == "posix" and self.home.stat().st_mode & 0o077:
+            self.home.chmod(0o700)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
+
+
+def shipped(name: str) -> Path:
+    """A file from the repository's root. A wheel carries those that it needs under data/."""
+    packaged = _PACKAGE / "data"
+    return (packaged if packaged.is_dir() else _PACKAGE.parents[1]) / name
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace a file so that a reader, or a kill, never meets half of it. Its mode is 600."""
+    import tempfile
+
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
+    try:
+        with open(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(handle)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _user_data_folder() -> str:
+    from platformdirs import user_data_dir
+
+    return user_data_dir("readback", appauthor=False)

@@ -1,0 +1,129 @@
+"""What the owner has hidden or forgotten. These lists are user data, kept outside the index."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import translate
+from typing import NamedTuple
+
+import msgspec
+
+from readback.errors import ReadbackError
+from readback.locks import lock
+from readback.paths import comparable, name_of, slug, with_parents
+from readback.places import Places, write_atomically
+
+MARKER = ".nobridge"
+
+
+class Lists(msgspec.Struct):
+    version: int = 1
+    markers: frozenset[str] = frozenset()
+    """Marker files that were seen. One counts for as long as its folder is absent."""
+    forgotten: frozenset[str] = frozenset()
+
+
+class Rules(NamedTuple):
+    """Everything that hides, at one moment."""
+
+    sessions: frozenset[str]
+    store_folders: frozenset[str]
+    working_folders: frozenset[str]
+    exclude: tuple[str, ...]
+
+    def hides_folder(self, folder: str) -> bool:
+        """Whether a working folder, or one above it, is marked or excluded."""
+        if self.store_folders and slug(folder) in self.store_folders:
+            return True
+        if not self.working_folders and not self.exclude:
+            return False
+        return any(
+            above in self.working_folders or matches(above, self.exclude)
+            for above in with_parents(folder)
+        )
+
+
+def matches(folder: str, globs: Sequence[str]) -> bool:
+    """Whether a glob names a folder, by its path or its last parts, in any letter case."""
+    path = comparable(folder)
+    for glob in globs:
+        spelt = comparable(os.path.expanduser(glob.strip()))
+        pattern = re.sub(r"(?<=.)/\*+$", "", spelt)
+        if re.match(f"(?:.*/)?{translate(pattern)}", path, re.IGNORECASE):
+            return True
+    return False
+
+
+def marker_paths(folders: Iterable[str]) -> set[str]:
+    """Where a marker for any of these working folders could be."""
+    local = {above for folder in folders if os.path.isabs(folder) for above in with_parents(folder)}
+    return {os.path.join(folder, MARKER) for folder in local}
+
+
+def rules(
+    places: Places, in_store: Iterable[str], candidates: Iterable[str], exclude: tuple[str, ...]
+) -> Rules:
+    """Look for markers now. `in_store` are those found under projects/."""
+    lists = load(places)
+    present = {str(places.store / path) for path in in_store}
+    present.update(path for path in candidates if os.access(path, os.F_OK))
+    lifted = {path for path in lists.markers - present if _was_removed(path)}
+    markers = (lists.markers | present) - lifted
+    if markers != lists.markers:
+        _update(places, seen=present, lifted=lifted)
+    projects = os.path.join(places.store, "projects", "")
+    sessions, store_folders, working_folders = set(lists.forgotten), set(), set()
+    for path in markers:
+        folder, name = os.path.split(path)
+        if name != MARKER:
+            sessions.add(name.removesuffix(MARKER).removesuffix(".jsonl").lower())
+        elif not path.startswith(projects):
+            working_folders.add(folder)
+        else:
+            # Directly in projects/ it names no project, so it hides them all.
+            inside = folder[len(projects) :].split(os.sep)
+            store_folders.add(slug(inside[0]))
+            exclude += () if inside[0] else ("*",)
+            sessions.add(name_of(folder))
+    return Rules(frozenset(sessions), frozenset(store_folders), frozenset(working_folders), exclude)
+
+
+def forget(places: Places, sessions: Iterable[str]) -> None:
+    _update(places, forgotten=sessions)
+
+
+def load(places: Places) -> Lists:
+    path = places.home / "hidden.json"
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Lists)
+    except FileNotFoundError:
+        return Lists()
+    except ValueError:
+        raise ReadbackError(
+            f"{path} is damaged, so readback cannot tell what you hid or forgot. Restore it from "
+            "a backup, or delete it and forget those sessions again."
+        ) from None
+
+
+def _was_removed(marker: str) -> bool:
+    try:
+        names = os.listdir(os.path.dirname(marker))
+    except OSError:
+        return False
+    return os.path.basename(marker) not in names
+
+
+def _update(
+    places: Places,
+    *,
+    seen: Iterable[str] = (),
+    lifted: Iterable[str] = (),
+    forgotten: Iterable[str] = (),
+) -> None:
+    with lock(places.make(places.home) / "hidden.lock", wait=30) as held:
+        if not held:
+            raise ReadbackError("Another readback process holds the hidden list. Try again.")
+        lists = load(places)
+        lists.markers = lists.markers.union(seen).difference(lifted)
+        lists.forgotten = lists.forgotten.union(forgotten)
+        write_atomically(places.home / "hidden.json", msgspec.json.encode(lists, order="sorted"))

@@ -1,0 +1,59 @@
+"""Refuses to serve a store that another user of the machine can really read."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from readback.errors import ReadbackError
+from readback.paths import quoted
+
+_READ, _ENTER = stat.S_IROTH, stat.S_IXOTH
+
+
+def check(store: Path, modes: Iterable[tuple[str, int]]) -> None:
+    """`modes` holds each transcript's path in the store, and its mode."""
+    if sys.platform == "win32":  # Modes mean nothing there; the profile folder's ACL protects.
+        return
+    loose = [path for path, mode in modes if mode & 0o044 and path.endswith(".jsonl")]
+    for groups in _other_users() if loose else ():
+        if not _can_reach(store, groups):
+            continue
+        for path in loose:
+            file = (store / path).resolve()
+            if _permits(file, _READ, groups) and _can_reach(file.parent, groups):
+                raise ReadbackError(
+                    "Other users of this machine can read your transcripts, so readback will not "
+                    f"serve them. Fix it with: chmod 700 {quoted(str(store))}\n"
+                    "If that is intended, set allow_shared_store = true in config.toml."
+                )
+
+
+def _can_reach(folder: Path, groups: frozenset[int]) -> bool:
+    return all(_permits(path, _ENTER, groups) for path in (folder, *folder.parents))
+
+
+def _permits(path: Path, permission: int, groups: frozenset[int]) -> bool:
+    try:
+        status = path.stat()
+    except OSError:
+        return False
+    return bool(status.st_mode & (permission << 3 if status.st_gid in groups else permission))
+
+
+@cache
+def _other_users() -> set[frozenset[int]]:
+    """The group sets of other users. A group with no other member exposes nothing."""
+    if sys.platform == "win32":
+        return set()
+    import grp
+    import pwd
+
+    groups = grp.getgrall()
+    others = [user for user in pwd.getpwall() if user.pw_uid not in (0, os.getuid())]
+    return {frozenset()} | {
+        frozenset({user.pw_gid, *(g.gr_gid for g in groups if user.pw_name in g.gr_mem)})
+        for user in others
+    }

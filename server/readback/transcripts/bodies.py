@@ -1,0 +1,116 @@
+"""Reads a diff or a command's output from its transcript, on request. Nothing here is redacted."""
+
+from typing import NamedTuple
+
+from readback.paths import name_of
+from readback.transcripts.events import Event
+from readback.transcripts.lines import part, records_at
+from readback.transcripts.outcomes import split_exit_code
+from readback.transcripts.records import Block, Record, texts_of
+from readback.transcripts.store import Store
+from readback.transcripts.tools import (
+    SHELLS,
+    CallInput,
+    EditInput,
+    EditResult,
+    Hunk,
+    Replacement,
+    ShellEdits,
+    ShellResult,
+    shell_output,
+)
+from readback.transcripts.typed import inside
+
+MAX_OUTPUT = 4 << 20
+
+
+class Edit(NamedTuple):
+    """What was recorded of one change. Any part may be missing."""
+
+    before: str | None = None
+    after: str | None = None
+    replacements: tuple[Replacement, ...] = ()
+    hunks: tuple[Hunk, ...] = ()
+
+
+class Run(NamedTuple):
+    command: str
+    output: str
+
+
+class Bodies:
+    def __init__(self, store: Store, path: str, event: Event) -> None:
+        self._store = store
+        self._path = path
+        self._event = event
+        with store.open(path) as file:
+            self._asked = records_at(file, event.offset) if event.offset >= 0 else []
+            self._answered = records_at(file, event.result) if event.result >= 0 else []
+
+    def edit(self) -> Edit:
+        event = self._event
+        record, _ = _find(self._answered, event.call)
+        if event.tool in (*SHELLS, "!"):
+            shell = part(record.result, ShellResult) or ShellResult()
+            files = (shell.bash_edit_diff or ShellEdits()).files
+            hunks = next((file.hunks for file in files if file.file_path == event.path), [])
+            return Edit("" if hunks and event.change == "create" else None, hunks=tuple(hunks))
+        given = part(_find(self._asked, event.call)[1].input, EditInput) or EditInput()
+        result = part(record.result, EditResult) or EditResult()
+        if event.tool == "NotebookEdit":
+            cell = Replacement(result.old_source or "", given.new_source)
+            return Edit(part(result.notebook_before, str), part(result.notebook_after, str), (cell,))
+        before = part(result.original_file or result.original_file_contents, str)
+        patch = tuple(result.structured_patch)
+        if event.tool == "Write":
+            # The result holds what was really written, after any change by the user.
+            written = part(result.content, str)
+            after = given.content if written is None else written
+            return Edit("" if event.change == "create" else before, after, hunks=patch)
+        old, new = part(result.old_string, str), part(result.new_string, str)
+        if old is not None and new is not None:
+            return Edit(before, None, (Replacement(old, new, given.replace_all),), patch)
+        return Edit(before, None, tuple(given.replacements()), patch)
+
+    def run(self) -> Run:
+        if self._event.tool == "!":
+            asked, answered = (
+                "".join(text for r in found if r.message for text in texts_of(r.message.content))
+                for found in (self._asked, self._answered)
+            )
+            streams = (inside(tag, answered) for tag in ("bash-stdout", "bash-stderr"))
+            return Run(inside("bash-input", asked), "\n".join(filter(None, streams)))
+        given = part(_find(self._asked, self._event.call)[1].input, CallInput) or CallInput()
+        record, block = _find(self._answered, self._event.call)
+        output = shell_output(record, block)
+        spilled = (part(record.result, ShellResult) or ShellResult()).persisted_output_path
+        if not spilled and output.startswith("<persisted-output>"):
+            spilled = output.partition("saved to: ")[2].partition("\n")[0]
+        output = self._spilled(spilled) or output if spilled else output
+        return Run(given.command, split_exit_code(output)[1] if block.is_error else output)
+
+    def _spilled(self, recorded: str) -> str:
+        """Only the file's name is taken from the transcript: it is sought in this session's folder."""
+        _, project, session, *_ = self._path.split("/")
+        folder = f"projects/{project}/{session.removesuffix('.jsonl')}/tool-results"
+        try:
+            with self._store.open(f"{folder}/{name_of(recorded)}") as file:
+                data = file.read(MAX_OUTPUT)
+                if (size := file.seek(0, 2)) > MAX_OUTPUT:
+                    # Whole lines only, so that no secret is cut short of what its rule needs.
+                    file.seek(size - MAX_OUTPUT // 2)
+                    head = data[: MAX_OUTPUT // 2].rpartition(b"\n")[0]
+                    tail = file.read(MAX_OUTPUT).partition(b"\n")[2]
+                    data = head + b"\n[the middle of this output is too long to read]\n" + tail
+        except (OSError, ValueError):
+            return ""
+        return data.decode(errors="replace")
+
+
+def _find(found: list[Record], call: str) -> tuple[Record, Block]:
+    for record in found:
+        content = record.message.content if record.message else None
+        for block in content if isinstance(content, list) else ():
+            if call in (block.id, block.tool_use_id):
+                return record, block
+    return Record(""), Block()

@@ -1,0 +1,126 @@
+"""Shell commands: their outcomes, and the changes, commits and pull requests that they made."""
+
+import re
+
+from readback.language.errors import error_lines, hides_failure
+from readback.language.shell import check_of, removals, without_written_text
+from readback.privacy.sensitive import prints_secrets
+from readback.transcripts.draft import Draft
+from readback.transcripts.events import Change, Event
+from readback.transcripts.lines import part
+from readback.transcripts.outcomes import split_exit_code
+from readback.transcripts.records import Block, Record
+from readback.transcripts.tools import ShellEdits, ShellResult, line_counts, shell_output
+from readback.transcripts.typed import inside
+
+MAX_COMMAND = 8_000
+MAX_ERROR = 300
+_COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.M)
+_PULL_REQUEST = re.compile(r"https://\S{1,300}/(?:pull|merge_requests)/\d+")
+_BACKGROUND = re.compile(r"Command (?:running in background with|.{0,80} background \()\s?ID: (\w+)")
+_JOB_EXIT_CODE = re.compile(r"exit code (-?\d{1,10})\)?\s*$")
+
+
+def begin(draft: Draft, call_id: str, command: str, description: str) -> Event:
+    text = draft.clean(without_written_text(command), MAX_COMMAND)
+    event = draft.add("command", call_id, text, draft.clean(description, 500))
+    event.path, event.checks = draft.clean_name(draft.cwd), check_of(text)[:300]
+    if prints_secrets(command):
+        draft.mark.sensitive = [*draft.mark.sensitive[-200:], call_id]
+    return event
+
+
+def fail(draft: Draft, event: Event, text: str) -> None:
+    event.exit_code, output = split_exit_code(text)
+    _keep_error(draft, event, output)
+    _note_git(draft, event, ShellResult(), output)
+
+
+def succeed(draft: Draft, event: Event, record: Record, block: Block) -> None:
+    result = part(record.result, ShellResult) or ShellResult()
+    output = shell_output(record, block)
+    moved = _BACKGROUND.match(output)
+    if job := result.background_task_id or (moved and moved[1]):
+        event.outcome = "pending"
+        draft.mark.jobs[job] = event.call
+        draft.mark.calls[event.call] = event
+        return
+    if result.interrupted:
+        event.outcome = "interrupted"
+        return
+    # An interpreted code, such as grep's 1, is known only not to be 0.
+    event.exit_code = None if result.return_code_interpretation else 0
+    if hides_failure(event.text, output):
+        event.outcome, event.inferred = "failed", 1
+        _keep_error(draft, event, output)
+    _note_git(draft, event, result, output)
+    _note_changes(draft, event, result.bash_edit_diff or ShellEdits())
+
+
+def finish_typed(draft: Draft, event: Event, text: str) -> None:
+    """A `!` command has no exit code, so its outcome is read from its output."""
+    stderr = inside("bash-stderr", text)
+    event.outcome, event.inferred = ("failed" if error_lines(stderr) else "ok"), 1
+    _keep_error(draft, event, stderr)
+    _note_git(draft, event, ShellResult(), inside("bash-stdout", text))
+    if event.outcome == "ok":
+        _note_changes(draft, event, ShellEdits())
+
+
+def finish_job(draft: Draft, report: str, job: str = "") -> None:
+    """Settle a background command from a notification, or from a tool that polled it."""
+    job = job or inside("task-id", report) or inside("shell-id", report)
+    status = inside("status", report)
+    event = draft.mark.calls.get(draft.mark.jobs.get(job, ""))
+    if not event or status not in ("completed", "failed", "killed", "stopped"):
+        return
+    stated = _JOB_EXIT_CODE.search(inside("summary", report))
+    code = stated[1] if stated else inside("exit_code", report)
+    event.exit_code = int(code) if re.fullmatch(r"-?\d{1,10}", code) else None
+    if status in ("killed", "stopped"):
+        event.outcome = "interrupted"
+    else:
+        event.outcome = "failed" if event.exit_code or status == "failed" else "ok"
+    del draft.mark.calls[event.call], draft.mark.jobs[job]
+    draft.events[event.number] = event
+
+
+def _keep_error(draft: Draft, event: Event, output: str) -> None:
+    if draft.error_lines and event.call not in draft.mark.sensitive:
+        event.error = draft.clean("\n".join(error_lines(output)), MAX_ERROR - 1)
+
+
+def _note_git(draft: Draft, event: Event, result: ShellResult, output: str) -> None:
+    operation, command = result.git_operation, event.text
+    commits = {}
+    if "git" in command and any(verb in command for verb in ("commit", "cherry-pick", "revert")):
+        commits = dict(_COMMITTED.findall(output))
+    if operation and operation.commit and not commits:
+        commits = {operation.commit.sha: ""}
+    for sha, subject in commits.items():
+        draft.add("commit", f"{event.call}/{sha}", draft.clean(subject, 200), sha[:12])
+    url = operation.pr.url if operation and operation.pr else ""
+    if not url and ("pr create" in command or "mr create" in command) and not event.exit_code:
+        url = next(iter(_PULL_REQUEST.findall(output)), "")
+    if url:
+        draft.add("pr", f"{event.call}/pr", draft.clean(url, 400))
+
+
+def _note_changes(draft: Draft, event: Event, edits: ShellEdits) -> None:
+    guessed: dict[str, Change] = {}
+    if event.outcome == "ok":
+        for removal in removals(event.text, event.path):
+            guessed[removal.path] = "delete"
+            if removal.moved_to:
+                guessed[removal.moved_to] = "create"
+    recorded = {file.file_path: file for file in edits.files}
+    for path in dict.fromkeys([*recorded, *edits.changed_files, *guessed]):
+        change = draft.add("change", f"{event.call}/{path}")
+        change.path, change.tool, change.call = draft.clean_name(path), event.tool, event.call
+        change.offset, change.result = event.offset, event.result
+        change.outcome, change.change = "ok", guessed.get(path, "update")
+        if file := recorded.get(path):
+            change.added, change.removed = line_counts(file.hunks)
+            change.change = "create" if file.created else "delete" if file.deleted else "update"
+        else:
+            change.inferred = int(path not in edits.changed_files)

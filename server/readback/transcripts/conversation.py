@@ -1,0 +1,233 @@
+"""Turns what the person and the assistant said into events, and follows how the turn stands."""
+
+import re
+
+from readback.language.decisions import decisions
+from readback.language.prose import closing_question, is_correction
+from readback.language.shell import runs_readback
+from readback.transcripts import calls, commands
+from readback.transcripts.chain import Chain
+from readback.transcripts.draft import MAX_TEXT, Draft
+from readback.transcripts.events import Ending, Kind
+from readback.transcripts.records import Content, Record, texts_of
+from readback.transcripts.typed import Said, classify, summary_text
+
+MAX_SCRIPTED_PROMPT = 8_000
+_OWN_COMMAND = re.compile(r"/(?:readback|mcp__\w*readback__\w+)(?:[:\s]|$)")
+_CLIENT_ERROR = re.compile(r"API Error|limit|Invalid API key|Credit balance|too long|/login", re.I)
+
+
+class Conversation:
+    def __init__(self, draft: Draft, chain: Chain) -> None:
+        self._draft = draft
+        self._chain = chain
+        self._last_reply: str | None = None
+
+    def user(self, record: Record) -> None:
+        draft = self._draft
+        content = record.message.content if record.message else None
+        if isinstance(content, list):
+            results = [block for block in content if block.type == "tool_result"]
+            stops = [calls.finish(draft, record, block) for block in results]
+            if results:
+                stopped = any(stops) or draft.tail.ending == "interrupted"
+                self._stand("interrupted" if stopped else "open")
+            if len(results) == len(content):
+                return
+        if record.is_compact_summary:
+            self._say("summary", record, summary_text("\n".join(texts_of(content))))
+        elif not record.is_meta:
+            for said in _said_in(content, _author(record)):
+                self._hear(record, said)
+
+    def assistant(self, record: Record) -> None:
+        draft, message = self._draft, record.message
+        if not message or draft.agent in draft.mark.warm_ups:
+            return
+        if text := "\n".join(texts_of(message.content)).strip():
+            self._reply(record, text, synthetic=message.model == "<synthetic>")
+            if message.stop_reason == "tool_use":
+                self._stand("open")
+        for block in message.content if isinstance(message.content, list) else ():
+            if block.type == "tool_use":
+                calls.begin(draft, block)
+                self._stand("open")
+
+    def queue(self, record: Record) -> None:
+        """A message that leaves the queue by `remove` was absorbed mid-turn, with no user record."""
+        draft, queue = self._draft, self._draft.mark.queue
+        text = self._typed_mid_turn(record.content, "")
+        if record.operation == "enqueue":
+            queue[:] = [*queue[-50:], text]
+        elif record.operation == "popAll":
+            queue.clear()
+        elif queue:
+            text = queue.pop(queue.index(text) if record.content and text in queue else 0)
+            if record.operation == "remove" and text:
+                self._absorb(f"{record.timestamp}/{text}", text)
+                draft.mark.absorbed = [*draft.mark.absorbed[-20:], text]
+
+    def queued_command(self, record: Record) -> None:
+        attachment = record.attachment
+        if not attachment:
+            return
+        author = attachment.origin.kind if attachment.origin else ""
+        if attachment.command_mode not in (None, "prompt"):
+            author = "system"
+        text = self._typed_mid_turn(attachment.prompt, author)
+        if text and not self._was_absorbed(text, record):
+            self._absorb(self._name(record), text)
+            mark = self._draft.mark
+            mark.queue = ["" if queued == text else queued for queued in mark.queue]
+
+    def local_command(self, record: Record) -> None:
+        for said in _said_in(record.content, ""):
+            if said.source == "builtin":
+                self._builtin(record, said.text)
+
+    def turn_ended(self, _: Record) -> None:
+        if self._draft.tail.ending == "open" and not self._draft.agent:
+            self._draft.tail.ending = "done"
+
+    def api_error(self, _: Record) -> None:
+        if self._draft.tail.ending == "open":
+            self._stand("error", "The API request failed and was being retried")
+
+    def close(self) -> None:
+        """Work out what the last turn waits on. Only the last is worth the cost."""
+        tail = self._draft.tail
+        if tail.ending == "done" and self._last_reply:
+            tail.text = closing_question(self._last_reply)
+            tail.ending = "asked" if tail.text else "done"
+        for event in self._draft.mark.calls.values() if tail.ending == "open" else ():
+            if event.kind in ("question", "plan") and event.time >= tail.turn_began:
+                tail.ending = "question" if event.kind == "question" else "plan"
+                tail.text = event.text if event.kind == "question" else calls.plan_title(event.text)
+
+    def _hear(self, record: Record, said: Said) -> None:
+        draft = self._draft
+        match said.source:
+            case "typed" if draft.agent:
+                self._brief(record, said.text)
+            case "typed" | "custom" | "plan" if not draft.agent:
+                self._prompt(record, said)
+            case "builtin":
+                self._builtin(record, said.text)
+            case "shell" if not runs_readback(said.text):
+                event = commands.begin(draft, self._name(record), said.text, "")
+                calls.await_result(draft, event, self._name(record), "!")
+                draft.facts.ended = max(draft.facts.ended, draft.mark.time)
+            case "shell_output":
+                self._shell_output(said.text)
+            case "summary":
+                self._say("summary", record, said.text)
+            case "notification":
+                commands.finish_job(draft, said.text)
+            case "interrupt" if draft.mark.events:
+                draft.add("notice", self._name(record), "Interrupted by the user")
+                self._stand("interrupted")
+
+    def _prompt(self, record: Record, said: Said) -> None:
+        draft, name = self._draft, self._name(record)
+        self._chain.begin_turn(record, draft.offset)
+        draft.tail.turn_began = draft.mark.time
+        draft.mark.own_turn = bool(_OWN_COMMAND.match(said.text))
+        if draft.mark.own_turn:
+            return
+        text = draft.clean(said.text, MAX_SCRIPTED_PROMPT if draft.facts.headless else MAX_TEXT)
+        if said.source == "plan":
+            draft.add("plan", name, text).outcome = "ok"
+        elif said.source == "custom":
+            draft.add("slash", name, text, "custom")
+        elif not self._was_absorbed(text, record):
+            self._absorb(name, text)
+        draft.mark.absorbed.clear()
+        self._stand("open")
+
+    def _absorb(self, name: str, text: str) -> None:
+        self._draft.add("prompt", name, text, "correction" if is_correction(text) else "")
+        self._decide(name, text, "user")
+
+    def _was_absorbed(self, text: str, record: Record) -> bool:
+        absorbed = self._draft.mark.absorbed
+        if text not in absorbed or record.prompt_source == "typed":
+            return False
+        absorbed.remove(text)
+        return True
+
+    def _typed_mid_turn(self, content: Content, author: str) -> str:
+        typed = ""
+        for said in _said_in(content, author):
+            if said.source == "notification":
+                commands.finish_job(self._draft, said.text)
+            elif said.source == "typed" and not re.match(r"/[\w:-]+(?:\s|$)", said.text):
+                typed = self._draft.clean(said.text)
+        return typed
+
+    def _brief(self, record: Record, text: str) -> None:
+        if text == "Warmup":
+            self._draft.mark.warm_ups.append(self._draft.agent)
+        else:
+            self._draft.mark.warm_ups = [a for a in self._draft.mark.warm_ups if a != self._draft.agent]
+            self._say("brief", record, text)
+
+    def _builtin(self, record: Record, line: str) -> None:
+        if _OWN_COMMAND.match(line):
+            self._draft.mark.own_turn = True
+        elif " " in line:
+            self._say("slash", record, line)
+        elif line == "/clear" and not self._draft.mark.events:
+            self._draft.facts.after_clear = True
+
+    def _shell_output(self, text: str) -> None:
+        draft = self._draft
+        if typed := [event for event in draft.mark.calls.values() if event.tool == "!"]:
+            event = draft.events[typed[-1].number] = draft.mark.calls.pop(typed[-1].call)
+            event.result = draft.offset
+            commands.finish_typed(draft, event, text)
+
+    def _reply(self, record: Record, text: str, *, synthetic: bool) -> None:
+        draft = self._draft
+        if record.is_api_error_message or (synthetic and _CLIENT_ERROR.search(text[:200])):
+            notice = draft.add("notice", self._name(record), draft.clean(text, 300))
+            self._stand("error", notice.text)
+        elif not draft.mark.own_turn and text not in ("No response requested.", "(no content)"):
+            text = self._say("reply", record, text)
+            self._stand("done")
+            if not draft.agent:
+                self._last_reply = text
+                self._decide(self._name(record), text, "assistant")
+
+    def _say(self, kind: Kind, record: Record, text: str) -> str:
+        return self._draft.add(kind, self._name(record), self._draft.clean(text)).text
+
+    def _decide(self, name: str, text: str, who: str) -> None:
+        for number, quote in enumerate(decisions(text, by_user=who == "user")):
+            self._draft.decide(f"{name}/{number}", quote, who, "stated")
+
+    def _stand(self, ending: Ending, text: str = "") -> None:
+        draft = self._draft
+        # Asking readback is not work, and it leaves an earlier question as it stood.
+        if draft.mark.own_turn:
+            return
+        draft.facts.ended = max(draft.facts.ended, draft.mark.time)
+        if not draft.agent:
+            draft.tail.ending, draft.tail.time, draft.tail.text = ending, draft.mark.time, text
+            self._last_reply = None
+
+    def _name(self, record: Record) -> str:
+        return record.uuid or f"{self._draft.identity.session}@{self._draft.offset}"
+
+
+def _author(record: Record) -> str:
+    if record.origin:
+        return record.origin.kind
+    return "system" if record.prompt_source == "system" else ""
+
+
+def _said_in(content: Content, author: str) -> list[Said]:
+    """The pieces of a message, with all that was typed joined into one."""
+    pieces = [classify(text, by_human=author == "human") for text in texts_of(content)]
+    typed = [said.text for said in pieces if said.source == "typed" and author in ("", "human")]
+    others = [said for said in pieces if said.source != "typed"]
+    return [*others, Said("typed", "\n".join(typed))] if typed else others

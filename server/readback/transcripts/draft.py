@@ -1,0 +1,91 @@
+"""Collects a file's events as it is read. No text gets into an event unredacted."""
+
+from functools import lru_cache, partial
+
+from msgspec import Struct, field
+
+from readback.privacy.inert import printable
+from readback.privacy.redaction import Redactor
+from readback.transcripts.events import Event, Facts, Identity, Kind, Tail, key_of
+
+MAX_TEXT = 64_000
+_REDACTION_MARGIN = 4_000
+
+
+class Bookmark(Struct, omit_defaults=True):
+    """All that is needed to go on reading a file where the last pass stopped."""
+
+    offset: int = 0
+    fingerprint: int = 0
+    mid_line: bool = False
+    events: int = 0
+    time: int = 0
+    facts: Facts = field(default_factory=Facts)
+    # The parent chain.
+    tip: str = ""
+    jump: str = ""
+    turn_offset: int = -1
+    summaries: dict[str, int] = {}
+    # Work that a later record settles.
+    calls: dict[str, Event] = {}
+    jobs: dict[str, str] = {}
+    sensitive: list[str] = []
+    queue: list[str] = []
+    absorbed: list[str] = []
+    pull_requests: list[str] = []
+    own_turn: bool = False
+    warm_ups: list[str] = []
+
+
+class Draft:
+    def __init__(
+        self, identity: Identity, mark: Bookmark, redactor: Redactor, *, error_lines: bool
+    ) -> None:
+        self.identity = identity
+        self.mark = mark
+        self.facts = mark.facts
+        self.tail = mark.facts.tail = mark.facts.tail or Tail()
+        self.error_lines = error_lines
+        self.events: dict[int, Event] = {}
+        """New events, and earlier ones that changed, by number."""
+        self.clean_name = partial(_clean_name, redactor)
+        self._redactor = redactor
+        # Of the record being read.
+        self.offset = 0
+        self.agent = ""
+        self.cwd = ""
+
+    def clean(self, text: str, limit: int = MAX_TEXT) -> str:
+        """Redact, then cut. Of a huge text only the head is examined, and its edge is dropped."""
+        if not text:
+            return ""
+        if len(text) > limit + 2 * _REDACTION_MARGIN:
+            head = self._redactor(printable(text[: limit + 2 * _REDACTION_MARGIN]))
+            return head[:-_REDACTION_MARGIN][:limit] + "…"
+        text = self._redactor(printable(text))
+        return text if len(text) <= limit else text[:limit] + "…"
+
+    def add(self, kind: Kind, name: str, text: str = "", detail: str = "") -> Event:
+        """Append an event of text that is already clean. `name` is the same in all its copies."""
+        mark = self.mark
+        event = Event(
+            mark.events, key_of(name), kind, mark.time, text, detail, self.agent, self.facts.branch
+        )
+        event.offset = self.offset
+        self.events[mark.events] = event
+        mark.events += 1
+        return event
+
+    def decide(self, name: str, quote: str, who: str, how: str) -> None:
+        self.add("decision", f"{name}/decision", quote, who).tool = how
+
+    def skip(self, what: str) -> None:
+        skipped = self.facts.skipped
+        what = what if what in skipped or len(skipped) < 100 else "other types"
+        skipped[what] = skipped.get(what, 0) + 1
+
+
+@lru_cache(maxsize=4096)
+def _clean_name(redactor: Redactor, name: str) -> str:
+    """For paths and tool names, which recur."""
+    return redactor(printable(name))

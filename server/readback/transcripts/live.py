@@ -1,0 +1,87 @@
+"""The client processes that are running now, from sessions/*.json."""
+
+import sys
+from functools import cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from readback.transcripts.lines import part
+from readback.transcripts.store import Store
+
+_CLOCK_SLACK_MS = 5_000
+
+
+class Process(Struct, rename="camel"):
+    pid: int
+    session_id: str
+    cwd: str = ""
+    started_at: float = 0
+    proc_start: str | int | None = None
+    status: str | None = None
+    waiting_for: str | None = None
+    status_updated_at: float = 0
+
+
+class Processes(NamedTuple):
+    alive: dict[str, Process]
+    """By session. Of two processes on one session, the one that waits."""
+    killed: set[str]
+    """Sessions whose process left its file behind."""
+
+
+def processes(store: Store) -> Processes:
+    found = Processes({}, set())
+    for process in sorted(registered(store), key=lambda process: process.status == "waiting"):
+        if is_alive(process):
+            found.alive[process.session_id] = process
+        else:
+            found.killed.add(process.session_id)
+    return found
+
+
+def registered(store: Store) -> list[Process]:
+    found = []
+    for path in store.process_files():
+        try:
+            with store.open(path) as file:
+                found.append(part(file.read(1 << 16), Process))
+        except OSError:
+            continue
+    return [process for process in found if process]
+
+
+def is_alive(process: Process) -> bool:
+    """Whether that very process runs. A pid that was given out again does not count."""
+    if sys.platform == "linux" and process.proc_start:
+        try:
+            with open(f"/proc/{process.pid}/stat", "rb") as file:
+                fields = file.read().rpartition(b")")[2].decode().split()
+        except OSError:
+            return False
+        return fields[0] != "Z" and fields[19] == str(process.proc_start)
+    import psutil
+
+    try:
+        running = psutil.Process(process.pid)
+        began = running.create_time() * 1000
+        return running.status() != "zombie" and began <= process.started_at + _CLOCK_SLACK_MS
+    except (psutil.Error, ValueError, OverflowError):
+        return False
+
+
+def parent_client(store: Store) -> Process | None:
+    """The client that started this process. Under uvx it is not the direct parent."""
+    by_pid = {process.pid: process for process in registered(store)}
+    clients = (by_pid[pid] for pid in (_ancestors() if by_pid else ()) if pid in by_pid)
+    return next(filter(is_alive, clients), None)
+
+
+@cache
+def _ancestors() -> list[int]:
+    import psutil
+
+    try:
+        return [parent.pid for parent in psutil.Process().parents()]
+    except psutil.Error:
+        return []

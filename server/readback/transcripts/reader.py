@@ -1,0 +1,186 @@
+"""Reads a transcript from a bookmark on, through the allowlist, into events."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from typing import BinaryIO
+
+from readback.transcripts.chain import Chain
+from readback.transcripts.conversation import Conversation
+from readback.transcripts.draft import Draft
+from readback.transcripts.lines import is_whole, lines, records, records_at
+from readback.transcripts.projects import project_of
+from readback.transcripts.records import Link, Record, allowlist, type_name
+
+DAMAGED, OVERSIZED = "damaged lines", "oversized lines"
+PASS_BYTES = 16 << 20
+"""A pass stops after about this much, which keeps memory flat on a huge transcript."""
+_MAX_FOLDERS = 200
+_LATEST = datetime(2200, 1, 1).timestamp()
+
+
+def read_pass(file: BinaryIO, draft: Draft, agent: str) -> bool:
+    """Fill the draft and move its bookmark on. True if there is more to read."""
+    return _Reader(file, draft, agent).run()
+
+
+def fingerprint(file: BinaryIO, length: int) -> int:
+    """A checksum of a file's first `length` bytes: all of 256 KB, and samples of more."""
+    sample, samples = 4096, 64
+    starts = range(0, length, max(sample, length // samples))
+    checksum = 0
+    for start in (*starts, max(length - sample, 0)):
+        file.seek(start)
+        checksum = zlib.crc32(file.read(min(sample, length - start)), checksum)
+    return checksum
+
+
+class _Reader:
+    def __init__(self, file: BinaryIO, draft: Draft, agent: str) -> None:
+        self._file = file
+        self._draft = draft
+        self._agent = agent
+        self._chain = Chain(draft.mark, file)
+        self._talk = talk = Conversation(draft, self._chain)
+        handlers: dict[str, Callable[[Record], None]] = {
+            "user": talk.user,
+            "assistant": talk.assistant,
+            "queue-operation": talk.queue,
+            "attachment/queued_command": talk.queued_command,
+            "system/local_command": talk.local_command,
+            "system/turn_duration": talk.turn_ended,
+            "system/api_error": talk.api_error,
+            "ai-title": self._title,
+            "custom-title": self._title,
+            "summary": self._summary,
+            "pr-link": self._pull_request,
+            "worktree-state": self._worktree,
+        }
+        self._handlers = {name: handlers[name] for name in allowlist().read}
+        self._ignored = allowlist().ignored
+        self._branch = ""
+
+    def run(self) -> bool:
+        draft, mark = self._draft, self._draft.mark
+        stop = mark.offset + PASS_BYTES
+        for draft.offset, end, line in lines(self._file, mark.offset):
+            if line is None:
+                draft.skip(OVERSIZED)
+            elif line[-1] == 10 or is_whole(line):
+                found, sound = records(line)
+                if not sound or (found and mark.mid_line):
+                    draft.skip(DAMAGED)
+                mark.mid_line = line[-1] != 10
+                for record in found:
+                    self._take(record)
+            else:
+                break
+            mark.offset = end
+            if end >= stop:
+                break
+        self._talk.close()
+        if draft.events and not draft.identity.first_key:
+            said = (event for event in draft.events.values() if event.kind in ("prompt", "reply"))
+            draft.identity.first_key = next((event.key for event in said), 0)
+        mark.fingerprint = fingerprint(self._file, mark.offset)
+        return mark.offset >= stop
+
+    def _take(self, record: Link) -> None:
+        draft = self._draft
+        if (uuid := record.uuid) and not record.is_sidechain:
+            self._chain.link(record, uuid, draft.offset)
+            if uuid in draft.mark.summaries:
+                self._adopt_summary(uuid, draft.mark.summaries.pop(uuid))
+        if record.type in self._ignored:
+            return
+        if not isinstance(record, Record):
+            draft.skip(DAMAGED)
+            return
+        name = type_name(record)
+        if handler := self._handlers.get(name):
+            if record.message is None and name in ("user", "assistant"):
+                draft.skip(DAMAGED)
+            self._place(record)
+            handler(record)
+            self._note_copy(record)
+        elif name not in self._ignored:
+            draft.skip(draft.clean(name, 60))
+
+    def _place(self, record: Record) -> None:
+        """Take the record's time, folder, branch and speaker as the current ones."""
+        draft, facts = self._draft, self._draft.facts
+        if record.timestamp:
+            try:
+                seconds = datetime.fromisoformat(record.timestamp).timestamp()
+            except (ValueError, OverflowError, OSError):
+                seconds = 0
+            if 0 < seconds < _LATEST:
+                draft.mark.time = round(seconds * 1000)
+        sidechain = (record.agent_id or "subagent")[:40] if record.is_sidechain else ""
+        draft.agent = self._agent or sidechain
+        if record.git_branch and record.git_branch != self._branch:
+            self._branch = record.git_branch
+            facts.branch = "" if self._branch == "HEAD" else draft.clean(self._branch, 200)
+        if record.cwd and record.cwd != draft.cwd:
+            self._enter(record.cwd)
+        if record.version and record.version != facts.version:
+            facts.version = draft.clean(record.version, 20)
+        if record.entrypoint:
+            facts.headless = record.entrypoint.startswith("sdk")
+        if not draft.identity.session:
+            draft.identity.session = draft.clean(record.session_id or "", 100)
+
+    def _enter(self, cwd: str) -> None:
+        identity = self._draft.identity
+        self._draft.cwd = cwd = cwd[:4096].replace("\0", "")
+        identity.project = identity.project or project_of(cwd)
+        if cwd not in identity.folders and len(identity.folders) < _MAX_FOLDERS:
+            identity.folders.append(cwd)
+
+    def _note_copy(self, record: Record) -> None:
+        identity = self._draft.identity
+        fork = record.forked_from
+        source = fork.session_id if fork else record.request_session_id or record.session_id
+        if source and source != identity.session and record.uuid:
+            self._draft.facts.copied_events = self._draft.mark.events
+            if source not in identity.forked_from and len(identity.forked_from) < _MAX_FOLDERS:
+                identity.forked_from.append(source[:100])
+
+    def _title(self, record: Record) -> None:
+        draft, facts = self._draft, self._draft.facts
+        title = draft.clean(record.custom_title or record.ai_title or record.summary or "", 200)
+        if title and title not in (facts.custom_title, facts.client_title):
+            draft.add("title", f"{draft.identity.session}/{draft.mark.events}/{title}", title)
+        if record.type == "custom-title":
+            facts.custom_title = title
+        elif title:
+            facts.client_title = title
+
+    def _summary(self, record: Record) -> None:
+        """Most summaries describe another session. One is a title only if its leaf is here."""
+        summaries = self._draft.mark.summaries
+        if not record.leaf_uuid or (record.summary or "").startswith(("API Error", "Invalid API")):
+            return
+        if self._chain.find(record.leaf_uuid) is not None:
+            self._title(record)
+        elif len(summaries) < 200:
+            summaries[record.leaf_uuid] = self._draft.offset
+
+    def _adopt_summary(self, leaf: str, offset: int) -> None:
+        resume = self._file.tell()
+        with suppress(StopIteration):
+            self._title(next(r for r in records_at(self._file, offset) if r.leaf_uuid == leaf))
+        self._file.seek(resume)
+
+    def _pull_request(self, record: Record) -> None:
+        draft = self._draft
+        url = draft.clean(record.pr_url or "", 400)
+        if url and url not in draft.mark.pull_requests:
+            draft.mark.pull_requests.append(url)
+            draft.add("pr", f"{url}/{record.timestamp}", url)
+
+    def _worktree(self, record: Record) -> None:
+        if (worktree := record.worktree_session) and worktree.original_cwd:
+            identity = self._draft.identity
+            identity.project = identity.project or project_of(worktree.original_cwd)

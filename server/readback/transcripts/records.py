@@ -1,0 +1,131 @@
+"""The fields that are read from a transcript. The decoder never builds any other.
+
+schema/records.json lists the record types, and a test holds its fields equal to these.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Raw, Struct, field
+
+from readback.places import shipped
+
+
+class Block(Struct, gc=False):
+    type: str = ""
+    text: str | None = None
+    id: str = ""
+    name: str = ""
+    input: Raw = Raw()
+    tool_use_id: str = ""
+    content: Raw = Raw()
+    is_error: bool | None = None
+
+
+Content = str | list[Block] | None
+
+
+class Message(Struct, gc=False):
+    content: Content = None
+    model: str | None = None
+    stop_reason: str | None = None
+
+
+class Origin(Struct, gc=False):
+    kind: str = ""
+
+
+class Attachment(Struct, gc=False, rename="camel"):
+    type: str = ""
+    prompt: Content = None
+    command_mode: str | None = None
+    origin: Origin | None = None
+
+
+class Fork(Struct, gc=False, rename="camel"):
+    session_id: str = ""
+
+
+class Position(Struct, gc=False, rename="camel"):
+    turn_index: int = 0
+
+
+class Worktree(Struct, gc=False, rename="camel"):
+    original_cwd: str = ""
+    worktree_path: str = ""
+
+
+class Permission(Struct, gc=False):
+    decision: str = ""
+    source: str = ""
+
+
+class Link(Struct, gc=False, rename="camel"):
+    """What every record gives, dropped ones too: its type and its place in the parent chain."""
+
+    type: str
+    uuid: str | None = None
+    parent_uuid: str | None = None
+    is_sidechain: bool | None = None
+
+
+class Record(Link, gc=False, rename="camel"):
+    subtype: str | None = None
+    timestamp: str | None = None
+    session_id: str | None = None
+    agent_id: str | None = None
+    cwd: str | None = None
+    git_branch: str | None = None
+    version: str | None = None
+    entrypoint: str | None = None
+    message: Message | None = None
+    attachment: Attachment | None = None
+    content: Content = None
+    is_meta: bool | None = None
+    is_compact_summary: bool | None = None
+    is_api_error_message: bool | None = None
+    origin: Origin | None = None
+    prompt_source: str | None = None
+    turn_position: Position | None = None
+    forked_from: Fork | None = None
+    request_session_id: str | None = None
+    result: Raw = field(default=Raw(), name="toolUseResult")
+    tool_denial_kind: str | None = None
+    tool_call_ended: str | None = None
+    user_feedback: str | None = None
+    permission_decision: Permission | None = None
+    operation: str | None = None
+    ai_title: str | None = None
+    custom_title: str | None = None
+    summary: str | None = None
+    leaf_uuid: str | None = None
+    pr_url: str | None = None
+    worktree_session: Worktree | None = None
+
+
+class Allowlist(NamedTuple):
+    """Record types by name. A subtype is written `system/turn_duration`."""
+
+    read: dict[str, dict[str, Any]]
+    ignored: dict[str, str]
+
+
+@cache
+def allowlist() -> Allowlist:
+    document = msgspec.json.decode(shipped("schema/records.json").read_bytes())
+    return Allowlist(document["read"], document["ignored"])
+
+
+def type_name(record: Record) -> str:
+    if record.type == "system":
+        return f"system/{record.subtype or ''}"
+    if record.type == "attachment":
+        return f"attachment/{record.attachment.type if record.attachment else ''}"
+    return record.type
+
+
+def texts_of(content: Content) -> list[str]:
+    if isinstance(content, str):
+        return [content]
+    return [block.text for block in content or () if block.type == "text" and block.text]

@@ -1,0 +1,148 @@
+"""The fields that are read from tool inputs and results."""
+
+from msgspec import Raw, Struct, field
+
+from readback.transcripts.lines import part
+from readback.transcripts.records import Block, Record, texts_of
+
+SHELLS = ("Bash", "PowerShell")
+EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+
+
+class Replacement(Struct, gc=False):
+    old_string: str = ""
+    new_string: str = ""
+    replace_all: bool | str | None = None
+
+
+class EditInput(Replacement, gc=False):
+    file_path: str = ""
+    notebook_path: str = ""
+    content: str | None = None
+    new_source: str = ""
+    edits: list[Replacement] = []
+
+    def replacements(self) -> list[Replacement]:
+        return self.edits or [self]
+
+    def new_text(self) -> str:
+        replaced = "\n".join(edit.new_string for edit in self.replacements())
+        return self.content or self.new_source or replaced
+
+
+class Todo(Struct, gc=False):
+    content: str = ""
+    status: str = ""
+
+
+class Option(Struct, gc=False):
+    label: str = ""
+
+
+class Question(Struct, gc=False):
+    question: str = ""
+    options: list[Option] = []
+
+
+class CallInput(Struct, gc=False):
+    command: str = ""
+    description: str | None = None
+    file_path: str = ""
+    path: str | None = None
+    skill: str = ""
+    plan: str = ""
+    questions: list[Question] = []
+    todos: list[Todo] = []
+    subject: str = ""
+    status: str = ""
+    task_id: str | int = field(default="", name="taskId")
+    shell_id: str = ""
+    bash_id: str = ""
+    job_id: str = field(default="", name="task_id")
+
+
+class Hunk(Struct, gc=False, rename="camel"):
+    old_start: int = 0
+    old_lines: int = 0
+    new_start: int = 0
+    new_lines: int = 0
+    lines: list[str] = []
+
+
+class EditResult(Struct, gc=False, rename="camel"):
+    """The whole files stay undecoded: they are a quarter of a store's bytes."""
+
+    type: str = ""
+    structured_patch: list[Hunk] = []
+    user_modified: bool | None = None
+    content: Raw = Raw()
+    old_string: Raw = Raw()
+    new_string: Raw = Raw()
+    original_file: Raw = Raw()
+    original_file_contents: Raw = Raw()
+    old_source: str | None = field(default=None, name="old_source")
+    notebook_before: Raw = field(default=Raw(), name="original_file")
+    notebook_after: Raw = field(default=Raw(), name="updated_file")
+
+
+class ShellEdit(Struct, gc=False, rename="camel"):
+    file_path: str = ""
+    hunks: list[Hunk] = []
+    created: bool = False
+    deleted: bool = False
+
+
+class ShellEdits(Struct, gc=False, rename="camel"):
+    files: list[ShellEdit] = []
+    changed_files: list[str] = []
+
+
+class Commit(Struct, gc=False):
+    sha: str = ""
+
+
+class PullRequest(Struct, gc=False):
+    url: str = ""
+
+
+class GitOperation(Struct, gc=False):
+    commit: Commit | None = None
+    pr: PullRequest | None = None
+
+
+class ShellResult(Struct, gc=False, rename="camel"):
+    interrupted: bool | None = None
+    return_code_interpretation: str | None = None
+    background_task_id: str | None = None
+    persisted_output_path: str | None = None
+    git_operation: GitOperation | None = None
+    bash_edit_diff: ShellEdits | None = None
+
+
+class ShellOutput(Struct, gc=False):
+    stdout: str | None = None
+    stderr: str | None = None
+
+
+class CallResult(Struct, gc=False):
+    answers: dict[str, str | list[str]] = {}
+    plan: str | None = None
+
+
+def result_text(block: Block) -> str:
+    """What the model was told."""
+    text = part(block.content, str)
+    return text if text is not None else "\n".join(texts_of(part(block.content, list[Block])))
+
+
+def shell_output(record: Record, block: Block) -> str:
+    """A command's output, from the fuller of its two copies."""
+    streams = part(record.result, ShellOutput)
+    if streams and streams.stdout is not None:
+        return "\n".join(filter(None, (streams.stdout, streams.stderr)))
+    return result_text(block)
+
+
+def line_counts(hunks: list[Hunk]) -> tuple[int, int]:
+    signs = [line[:1] for hunk in hunks for line in hunk.lines]
+    return signs.count("+"), signs.count("-")
