@@ -26,6 +26,12 @@ OWNER_COMMANDS = {
         "Remove sessions from every answer, the index and the archive, for good.",
     ),
     "audit": ("controls", "Show the log of reads."),
+    "doctor": ("doctor", "Check the set-up, and say how to fix what is wrong."),
+    "install": ("install", "Register the server with Claude Desktop or Claude Code."),
+    "uninstall": ("install", "Undo install."),
+    "export-mcpb": ("export_mcpb", "Write a Claude Desktop bundle."),
+    "rc": ("remote_control", "Show how to ask for a briefing from a phone."),
+    "sync": ("sync", "Share encrypted history between machines."),
     "serve": ("controls", "Run the MCP server on standard input and output."),
     "hook": ("controls", "Answer one Claude Code hook event from standard input."),
 }
