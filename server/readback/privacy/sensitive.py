@@ -124,6 +124,8 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*(['"]?)(\w+)\1""")
+# Output that goes into a variable is not printed, unless the script echoes something.
+_CAPTURED = re.compile(r"(\w=|\bexport )\$\([^()]*+\)")
 _ASSIGNMENT = re.compile(r"\w+=")
 _MAX_DEPTH = 6
 _MAX_WRAPPER_ARGUMENTS = 24
@@ -146,6 +148,8 @@ def _script_prints(script: str, depth: int) -> bool:
     script, documents = _without_heredocs(script.replace("\\\n", " "))
     if any(_document_prints(opening, body, depth) for opening, body in documents):
         return True
+    if _PRINTERS.isdisjoint(re.findall(r"[a-z-]+", script)):
+        script = _CAPTURED.sub(r"\1x", script)
     commands = list(_commands(script))
     # `for f in .env*; do cat $f` and `find -name .env | xargs cat` name the file elsewhere.
     if any(map(_reads_unnamed_file, commands)) and any(

@@ -17,8 +17,18 @@ from readback.privacy.redaction.values import (
 # The cue is one word of the name, whose earlier words lie behind it.
 _NAME = r"(?<=(?P<head>[\w.-]{0,64}+))(?P<tail>[\w.-]{1,96}+)"
 _TYPE = r"(?:[ ]?:[ ]?&?[A-Za-z][\w.\[\]|' ]{1,32}?|[ ]string|\[\d{0,4}\])"
-_LINK = r"(?P<link>[ \t]{0,32}+(?::=|=>|[?|]{0,2}=(?![=~])|:(?![:=]))(?:\*\*(?!\S))?[ \t]{0,32}+)"
+_LINK = (
+    r"(?P<link>[ \t]{0,32}+(?::=|=>|%3D|[?|]{0,2}=(?![=~])|:(?![:=]))(?:\*\*(?!\S))?[ \t]{0,32}+)"
+)
+# Calls that only wrap a literal.
+_WRAPPER = (
+    r"(?:new[ ])?(?:Secret\w*|String(?:::from)?|Some|Field|\[\]byte|Buffer\.from)\((?:default=)?"
+)
 _SPACE = rf"(?:{NEXT_LINE}|[ \t]{{0,8}}+)"
+# "API key" and "access token" are names written as two words.
+_QUALIFIER = r"(?i)\b(?:api|access|secret|private|master|license|next|per) $"
+_CODE_IN_SETTING = r"[A-Za-z_]{2,}(?:\.[A-Za-z_.]+(?:[(\[]|$)|\((?:\W|$))"
+_SWITCHES = ("yes", "no", "on", "off", "value")
 
 
 def _expectation(match: Match) -> Expect | None:
@@ -26,10 +36,11 @@ def _expectation(match: Match) -> Expect | None:
     before = match.string[max(0, match.start("head") - 64) : match.start("head")]
     if name.lower() == "pass" and lazy(r"(?i)\b(?:user(?:name)?|login|email)\b").search(before):
         return None if before.endswith("--- ") else Expect.PASSWORD
-    if name == "PASS" and match.string.startswith(":", match.end("tail")):
+    # A test's verdict, or the end of a path or branch, may also have a colon after it.
+    is_label = name == "PASS" or (name.islower() and "pass" not in name and before.endswith("/"))
+    if is_label and match.string.startswith(": ", match.end("tail")):
         return None
-    # "API key" and "access token" are written as two words.
-    qualifier = lazy(r"(?i)\b(?:api|access|secret|private|license|next|per) $").search(before)
+    qualifier = lazy(_QUALIFIER).search(before)
     return expectation(qualifier[0] + name if qualifier else name)
 
 
@@ -43,35 +54,61 @@ def _assigned(match: Match) -> Iterator[Span]:
     if expect is None:
         return
     name, link = match["head"] + match["tail"], match["link"]
+    is_flag, name = name.startswith(("--", "-D")), name.lstrip("-")
     before = match.string[max(0, match.start("head") - 1) : match.start("head")]
     # In the environment, a flag, a URL or a connection string, a bare word is never a variable.
-    is_setting = link == "=" and (name.isupper() or name[0] == "-" or before in (";", "?", "&"))
-    if is_setting and lazy(r"[A-Za-z]{3,}(?:\.|\(\W)").match(value.text) is None:
-        value = value._replace(quoted=value.quoted or _is_plain_setting(value.text))
+    is_setting = link == "=" and (name.isupper() or is_flag or before in (";", "?", "&", ","))
+    if is_setting and not lazy(_CODE_IN_SETTING).match(value.text):
+        is_word = value.text.replace("-", "").isalpha() and value.text.lower() not in _SWITCHES
+        value = value._replace(quoted=value.quoted or is_word)
     elif not value.quoted and (is_expression(value) or is_variable(value, name, link)):
         return
     yield from secret_in(value, expect)
 
 
-def _is_plain_setting(text: str) -> bool:
-    return text.isalpha() and text.lower() not in ("yes", "no", "on", "off", "value")
+def _argument(match: Match) -> Iterator[Span]:
+    """Parsers make and compare tokens all the time, so there a plain word is not enough."""
+    expect = _expectation(match)
+    if expect is Expect.SECRET and not match["fallback"]:
+        expect = Expect.MIXED
+    if expect in (Expect.PASSWORD, Expect.SECRET, Expect.MIXED):
+        yield from secret_in(value_of(match), expect)
+
+
+def _spoken(match: Match) -> Iterator[Span]:
+    value = value_of(match)
+    is_quoted = value.quoted and not match["quote"].endswith("`")
+    is_code = not is_quoted and (is_expression(value) or is_variable(value))
+    if not is_code and (expect := _expectation(match)):
+        yield from secret_in(value._replace(quoted=is_quoted), expect)
 
 
 def _named(gate: str, pattern: str, hides: str, keeps: str, pick: Picker = _literal) -> Rule:
+    """A rule whose gate opens on what follows the name."""
     return Rule("secret", mentions_secret, pattern, hides, keeps, rf"[\w.-]{{1,96}}+{gate}", pick)
+
+
+def _spaced(gate: str, pattern: str, hides: str, keeps: str, pick: Picker = _literal) -> Rule:
+    """A rule for a name with only a space after it, as any word of a sentence also has."""
+    rule = _named(gate, pattern, hides, keeps, pick)
+    return rule._replace(gate=rf"(?:(?<=set )|(?<![ \"(*])|(?![A-Z]?[a-z]{{2,9}} )){rule.gate}")
 
 
 RULES = (
     _named(
-        r"""[\\"'`*\]]{0,5}+(?:[ \t]{0,32}+[:=?|]| string|\[| \()""",
-        rf"{_NAME}(?:{QUOTE}\]?|\]|\*\*|[ ]\([\w ]{{1,24}}\))?(?:\*\*)?"
-        rf"(?:{_TYPE}(?=[ ]?=[ ]?{QUOTE}))?{_LINK}{VALUE}",
+        r"""[\\"'`*\]]{0,5}+(?:[ \t]{0,32}+[:=]| [?|]{2}=| string|\["""
+        r"""| [(\[][\w *]{1,24}+[)\]]\**[:=]|%3D)""",
+        rf"{_NAME}(?:{QUOTE}\]?|(?<=\w\[\w{{1,32}})\](?==)"
+        rf"|\*|[ ][(\[][\w *]{{1,24}}[)\]])?\*{{0,2}}"
+        rf"(?:{_TYPE}(?=[ ]?=[ ]?{QUOTE}))?{_LINK}"
+        rf"(?:{_WRAPPER}(?={QUOTE})|&\w+[ ]|(?<=;\w{{1,16}}=)\{{(?=[^\s;]+\}};))?{VALUE}",
         hides='DB_PASSWORD=«hunter2» {"apiKey": "«abc»"} **Password:** `«open sesame»`',
         keeps="password = get_password(); max_tokens=4096; token: str; SECRET=$OTHER",
         pick=_assigned,
     ),
     _named(
         r"""[\\"'*]{0,4}+:[ *|>-]{0,4}+[\r\n\v]""",
+        rf"(?<!\b(?:if|elif|while|for|class|def|case|except)[ ][^\n\v]{{0,99}}|->[ ]\w{{0,32}})"
         rf"{_NAME}(?:{QUOTE}|\*\*)?:(?:\*\*|[ ][|>]-?)?(?:{NEXT_LINE}(?:```\w*)?){{1,3}}"
         rf"(?![\w.-]{{1,64}}:){VALUE}(?<![(:{{,]){LINE_END}",
         hides="password: >-\n  «hunter2»\n",
@@ -79,17 +116,18 @@ RULES = (
         pick=lambda match: () if is_expression(value_of(match)) else _literal(match),
     ),
     _named(
-        r"""[\\"',\s+\d→-]{1,48}+(?i:value|content|default|ParameterValue)\b|" \{""",
-        rf"{_NAME}(?:{QUOTE})?(?:,|[ ]\{{(?:{NEXT_LINE}(?:type|desc|sens)[^\r\n\v]{{1,99}}){{0,3}})?"
-        rf"{_SPACE}(?:{QUOTE})?(?i:value|content|default|ParameterValue)(?:{QUOTE})?"
+        r"""(?:[\\"',\s+\d→-]{1,48}+(?i:value|content|default|ParameterValue)\b|\\?" \{)""",
+        rf"{_NAME}(?:{QUOTE})?"
+        rf"(?:,|[ ]\{{(?:{NEXT_LINE}(?:type|desc|sens)[^\r\n\v]{{1,99}}+){{0,3}})?"
+        rf"{_SPACE}(?:{QUOTE})?(?i:value|content(?==)|default|ParameterValue)(?:{QUOTE})?"
         rf"[ ]{{0,12}}[:=][ ]?{VALUE}",
         hides='- name: DB_PASSWORD\n  value: «hunter2»\n<add key="ApiKey" value="«abc123»"/>',
         keeps="- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {}",
     ),
     _named(
-        r"""(?:"?>|</| [\w:]{1,24}=")""",
-        rf"""{_NAME}(?:(?<=<[\w:.-]{{1,96}})(?:[ ][\w:]+="[^"<>]{{0,200}}")*+>"""
-        rf"""|(?<=(?:name|key)="[\w.-]{{1,96}})">|</key>{_SPACE}<string>){_SPACE}"""
+        r"""(?:\\?"?>|</| [\w:]{1,24}=\\?")""",
+        rf"""{_NAME}(?:(?<=<[\w:.-]{{1,96}})(?:[ ][\w:]++=\\?"[^"<>]{{0,200}}")*+>"""
+        rf"""|(?<=(?:name|key)=\\?"[\w.-]{{1,96}})\\?">|</key>{_SPACE}<string>){_SPACE}"""
         rf"(?P<quote>(?:<!\[CDATA\[)?)(?P<secret>[^<\r\n\v]{{1,4096}}?)(?:\]\]>)?{_SPACE}</",
         hides="<db:password>«hunter2»</db:password><key>Token</key><string>«abc123»</string>",
         keeps="<password>${env.PASSWORD}</password> <label>Password</label>",
@@ -106,9 +144,10 @@ RULES = (
     _named(
         r"""(?:\(|[\\"')\]]{0,4}+ (?:\|\||\?\?|or|[=!]==?) )\\{0,3}["']""",
         rf"{_NAME}(?:(?<!(?i:get|has|read|load|find|fetch|delete|remove)\w{{1,64}})\("
-        rf"|(?:{QUOTE}[)\]])?[ ](?:\|\||\?\?|or|[=!]==?)[ ]){QUOTED}",
+        rf"|(?:{QUOTE}[)\]])?[ ](?:(?P<fallback>\|\||\?\?|or)|[=!]==?)[ ]){QUOTED}",
         hides="ds.setPassword('«hunter2»'); process.env.JWT_SECRET || '«dev-secret»'",
-        keeps="getSecret('prod/db'); token == '{'",
+        keeps="getSecret('prod/db'); token == 'lambda'",
+        pick=_argument,
     ),
     _named(
         r":[-=]",
@@ -116,17 +155,28 @@ RULES = (
         hides="${DB_PASSWORD:-«hunter2»}",
         keeps="${DB_PASSWORD:-$FALLBACK}",
     ),
-    _named(
+    _spaced(
+        r"`? (?:is|to|should be) ",
+        rf"(?=[A-Z]{{2}}|\w++[_.]|[a-z]++[A-Z]|(?<=\w[_.])){_NAME}`?[ ]"
+        rf"(?:is|should[ ]be|(?<=(?i:set|change|update)[ ]`?[\w.]{{1,96}}`?[ ])to)"
+        rf"(?:[ ]set[ ]to|[ ]now)?[ ]{VALUE}",
+        hides="set DB_PASSWORD to «hunter2», and `apiKey` is `«abc123»`",
+        keeps="DB_PASSWORD is required, so rename API_KEY to SERVICE_KEY",
+        pick=_spoken,
+    ),
+    _spaced(
         r" [^\s:=]",
-        rf"(?<=(?:(?<![\w-])--?|\b(?:ENV|ARG|setx?|setenv|set[ ]-[gxU]{{1,3}}|#define)[ ](?=[A-Z]{{2}})"
+        rf"(?<=(?:(?<![\w-])--|(?<=\S[ ])-"
+        rf"|\b(?:ENV|ARG|setx?|setenv|set[ ]-[gxU]{{1,3}}|define)[ ](?=[A-Z]{{2}})"
         rf"|\b(?:config|configure|conf|variables|defaults)[ ](?:set|--global)[ ]\S{{0,64}}?)"
-        rf"[\w.]{{0,32}}(?:-\w{{1,32}}){{0,4}}-?)(?<!-no-[\w-]{{0,64}}){_NAME}[ ](?!-){VALUE}",
+        rf"[\w.]{{0,32}}(?:-\w{{1,32}}){{0,4}}-?)(?<!-no-[\w-]{{0,64}})"
+        rf"{_NAME}[ ](?!-|pass:|env:|file:){VALUE}",
         hides="deploy --db-password «hunter2» -v; aws configure set aws_secret_access_key «abc123»",
         keeps="docker login --password-stdin example.com; the --token flag is optional",
     ),
-    _named(
-        r"[ \t]{1,16}+[^\s:=]",
-        rf"(?<=(?:\A|[\n\v])[ \t\d→+-]{{0,24}}[a-z_-]{{0,32}}){_NAME}"
+    _spaced(
+        r"[ \t]{1,16}+[^\s:=]{1,256}+(?![^\r\n\v\"])",
+        rf"(?<=(?:\A|[\n\v]|(?i:config[ ]set))[ \t\d→+-]{{0,24}}[a-z_-]{{0,32}}){_NAME}"
         rf"(?<=[a-z][_-](?:password|pass|token|secret)|requirepass|masterauth|rootpw|bindpw)"
         rf"[ \t]{{1,16}}+(?![(=:*&\[]){VALUE}(?<![(:{{,]);?{LINE_END}",
         hides="port 6379\nrequirepass «foobar»\n",
@@ -137,7 +187,8 @@ RULES = (
         "httpbasicauth httpdigestauth basicauth setbasicauth auth login authenticate signin"
         " networkcredential usernamepasswordcredentials passwordauthentication getconnection"
         " plainauth signinwithemailandpassword",
-        rf"""\w+(?:[ ]?=[ ]?)?\((?:(?:{QUOTE}[^"'\r\n]{{0,200}}{QUOTE}|[\w.]{{1,48}}),[ ]?){{1,2}}?"""
+        rf"""(?<!\w_)[A-Za-z]++(?:[ ]?=[ ]?)?\("""
+        rf"""(?:(?:{QUOTE}[^"'\r\n]{{0,200}}{QUOTE}|[\w.]{{1,48}}),[ ]?){{1,2}}?"""
         rf"{QUOTED}(?=\)|\.toCharArray)",
         hides="requests.get(url, auth=('bob', '«hunter2»'))",
         keeps="smtp.login(user, password)",
@@ -146,14 +197,24 @@ RULES = (
     ),
     Rule(
         "password",
+        "bcrypt argon2 hashpw checkpw",
+        rf"\w++(?:\.(?:hash|compare)(?:Sync)?)?\({QUOTED}",
+        hides="bcrypt.hash('«hunter2»', 10)",
+        keeps="bcrypt.hash(password, 10)",
+        gate=r"[\w.]{1,24}\(",
+        pick=unless_stand_in,
+    ),
+    Rule(
+        "password",
         "identified password",
-        r"(?:(?i:identified[ ](?:with[ ]\w{1,32}[ ])?(?:by|as)[ ](?:password[ ])?)"
+        r"(?:(?:(?=IDENT)|(?<=(?i:user|grant)[^;]{1,200}))"
+        r"(?i:identified[ ](?:with[ ]\w{1,32}[ ])?(?:by|as)[ ](?:password[ ])?)"
         r"|(?<=(?i:\b(?:user|role|login)\b[^;]{1,120}))(?i:password)[ ]"
         r"|(?i:password[ ]for[ ])\S{1,80}[ ]?=[ ]?(?i:password\()?)"
         rf"(?:(?!`){QUOTED}|(?<=IDENTIFIED[ ]BY[ ]){VALUE})",
         hides="CREATE USER a IDENTIFIED BY '«hunter2»'; ALTER ROLE b WITH PASSWORD '«swordfish»'",
-        keeps="each row is identified by its id; ALTER ROLE b PASSWORD :'pw'",
-        gate=r"""(?i)\w+ (?:by \\?['"]|(?-i:BY)|by pass|with |for |\\?['"])""",
+        keeps="each row is identified by its id; ALTER ROLE b PASSWORD '${PW}'",
+        gate=r"""(?i)\w+ (?:(?:by|as) \\?['"]|(?-i:BY)|by pass|with |for |\\?['"])""",
         pick=unless_stand_in,
     ),
     Rule(

@@ -4,9 +4,9 @@ from readback.privacy.redaction.rule import Rule
 from readback.privacy.redaction.syntax import QUOTE, QUOTED
 from readback.privacy.redaction.values import unless_stand_in
 
-_ARGUMENT = rf"""(?:{QUOTED}|(?P<secret>(?:[^\s"'`;|\\-]|\\\S)(?:[^\s"'`;|\\]|[;|\\]\w)*+))"""
+_ARGUMENT = rf"""(?:{QUOTED}|(?P<secret>(?:[^\s"'`;|\\-]|\\\S)(?:[^\s"'`;|\\]|[;|\\']\w)*+))"""
 # The rest of one command, over continued lines, up to a space before an argument.
-_LATER = r"(?:[^\r\n\v|&;]|[|&;](?=\w)|\\\r?\n|\v(?<=\\\v{1,2})){0,400}?[ \t]"
+_LATER = r"(?:[^\r\n\v|&;]|[|&;](?=\w)|\\\r?\n|\\\v\v){0,400}?[ \t]"
 _USER = r"""[^\s"':%,]{0,128}+"""
 
 
@@ -34,7 +34,7 @@ RULES = (
     _command("sshpass", r"(?:[ ]-[ve])?[ ]-p[ ]?",
              "sshpass -p '«open sesame»' ssh -p 22 box", "sshpass -e ssh -p 22 box"),
     _command("mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher influx"
-             " mysql xfreerdp rdesktop nxc",
+             " mysql xfreerdp rdesktop useradd usermod",
              rf"(?<!mysql(?![ ].{{0,200}}-p[ ]\S{{0,64}}[a-z][\d!@#])){_LATER}-p[ ](?![\d:.]+\s)",
              "mongosh -u bob -p «hunter2»", "docker run --name mongo -p 27017:27017 mongo"),
     _command("login", rf"(?<=[a-z][ ]login){_LATER}-p[ =]",
@@ -75,15 +75,19 @@ RULES = (
     _command("literal", r"(?<=create[ ]secret[ ][\s\S]{1,600}--from-literal)[ =][\w.-]+=",
              "kubectl create secret generic db --from-literal=url=«hunter2»",
              "kubectl create configmap app --from-literal=level=debug", gate=r"literal[ =]"),
-    _command("vault ngrok", r"[ ](?:login|operator[ ]unseal|(?:config[ ]add-)?authtoken)[ ](?=\S*\d)",
+    _command("vault ngrok",
+             r"[ ](?:login|operator[ ]unseal|(?:config[ ]add-)?authtoken)[ ](?=\S*\d)",
              "vault login «s.abc123»", "vault login -method=oidc", gate=r"\w+ [loca]"),
-    _user_and_password("curl http https xh", "-[a-zA-Z]{0,4}u|-U|--user|--proxy-user|-a|--auth", ":",
+    _user_and_password("curl http https xh",
+                       "-[a-zA-Z]{0,4}u|-U|--user|--proxy-user|-a|--auth", ":",
                        "curl -u bob:«hunter2» example.com", "curl -u bob:$TOKEN example.com"),
     _user_and_password("lftp", "-u", ",", "lftp -u bob,«hunter2» box", "lftp -u bob box"),
     _user_and_password("smbclient rpcclient", "-U|--user", "%",
                        "smbclient //box/share -U bob%«hunter2»", "smbclient -U bob //box/share"),
-    Rule("password", "sqlplus expdp impdp", r"\w+[ ](?:-\w+[ ])?\w+/(?P<secret>[^\s@]+)",
-         "sqlplus scott/«tiger»@orcl", "sqlplus / as sysdba", pick=unless_stand_in),
+    Rule("password", "sqlplus expdp impdp oracle",
+         r"(?:oracle:thin:|(?!oracle)\w+[ ](?:-\w+[ ])?)\w+/(?P<secret>[^\s@]+)",
+         "sqlplus scott/«tiger»@orcl", "sqlplus / as sysdba",
+         gate=r"\w+[ :]", pick=unless_stand_in),
     Rule("password", "echo printf",
          rf"\w+[ ](?:-\w+[ ]|'%s'[ ])?(?:(?:{QUOTE})?\w+:(?P<secret>[^\s\"'|]+)(?:{QUOTE})?"
          rf"(?=[ ]?\|[ ]?(?:sudo[ ])?(?:chpasswd|base64))|{_ARGUMENT}(?=[ ]?\|[^|\r\n\v]{{0,200}}?"

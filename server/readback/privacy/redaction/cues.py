@@ -4,24 +4,34 @@ This is the hot path. A text is split into words once, in C, and a word that has
 cue nothing is never examined again, so ordinary text costs little more than a set lookup a word.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import filterfalse, product
-from typing import AnyStr
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from readback.privacy.redaction.rule import Rule
+from readback.privacy.redaction.shapes import lazy
 
 _WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _MAX_REMEMBERED_WORDS = 100_000
 _MAX_REMEMBERED_LENGTH = 64
-# One search of the text for each distinct word would be quadratic beyond a small block.
-_BLOCK = 16_384
+# Each cue word is searched for in its block, which would be quadratic in a whole large text.
+_BLOCK = 2048
+
+# A rule's rank, and a position in the text.
+Cue = tuple[int, int]
+
+
+class _Gate(NamedTuple):
+    rank: int
+    opens: Callable[[str, int], re.Match[str] | None]
 
 
 class CueFinder:
     """Safe to share between threads: it remembers only what any of them would work out."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
         self._words: dict[str, list[int]] = defaultdict(list)
         self._strings: dict[str, list[int]] = defaultdict(list)
         self._tests: dict[Callable[[str], object], list[int]] = defaultdict(list)
@@ -33,30 +43,49 @@ class CueFinder:
                 is_word = cue.isascii() and cue.rstrip("*").isalnum()
                 (self._words if is_word else self._strings)[cue].append(rank)
         self._beginnings = tuple(cue[:-1] for cue in self._words if cue.endswith("*"))
-        self._ascii_strings = [cue for cue in self._strings if cue.isascii()]
+        self._all_strings = [(cue[0], cue) for cue in self._strings]
+        self._ascii_strings = [(first, cue) for first, cue in self._all_strings if cue.isascii()]
         self._plain: set[bytes] = set()
-        self._cued: dict[bytes, list[int]] = {}
+        self._cued: dict[bytes, list[_Gate]] = {}
 
-    def find(self, text: str) -> list[tuple[int, int]]:
-        """Return (the rule's rank, a position) for each cue in the text, in no order."""
-        cues: list[tuple[int, int]] = []
-        for cue in self._ascii_strings if text.isascii() else self._strings:
-            if cue in text:
-                cues += product(self._strings[cue], _occurrences(cue, text))
+    def find(self, text: str) -> list[Cue]:
+        """Return each cue at which its rule's gate opens, in no order."""
+        cues: list[Cue] = []
+        for first, string in self._ascii_strings if text.isascii() else self._all_strings:
+            # The search for one character is several times quicker.
+            if first in text and string in text:
+                self._find_string(string, text, cues)
         # "replace" gives one byte for each character, so offsets carry over to the text.
         letters = text.encode("ascii", "replace").translate(_WORDS_ONLY)
         start = 0
         while start < len(letters):
             end = letters.find(b" ", start + _BLOCK) + 1 or len(letters)
             block = letters[start:end]
-            for word in set(filterfalse(self._plain.__contains__, block.split())):
-                if ranks := self._cued.get(word) or self._examine(word):
-                    places = _occurrences(b" %b " % word, b" %b " % block)
-                    cues += product(ranks, [start + place for place in places])
+            if words := set(block.split()) - self._plain:
+                self._find_words(words, b" %b " % block, start, text, cues)
             start = end
         return cues
 
-    def _examine(self, word: bytes) -> list[int]:
+    def _find_string(self, string: str, text: str, cues: list[Cue]) -> None:
+        for rank, opens in self._gates(self._strings[string]):
+            at = -1
+            while (at := text.find(string, at + 1)) >= 0:
+                if opens(text, at):
+                    cues.append((rank, at))
+
+    def _find_words(
+        self, words: set[bytes], block: bytes, offset: int, text: str, cues: list[Cue]
+    ) -> None:
+        for word in words:
+            gates = self._cued.get(word) or self._examine(word)
+            needle, at = b" %b " % word, -1
+            while gates and (at := block.find(needle, at + 1)) >= 0:
+                position = offset + at
+                for rank, opens in gates:
+                    if opens(text, position):
+                        cues.append((rank, position))
+
+    def _examine(self, word: bytes) -> list[_Gate]:
         spelling = word.decode()
         lower = spelling.lower()
         ranks = [*self._words.get(lower, ())]
@@ -66,18 +95,16 @@ class CueFinder:
         for test, tested in self._tests.items():
             if test(spelling):
                 ranks += tested
+        gates = self._gates(ranks) if ranks else []
         if len(self._plain) + len(self._cued) > _MAX_REMEMBERED_WORDS:
             self._plain.clear()
             self._cued.clear()
         if len(word) <= _MAX_REMEMBERED_LENGTH:
-            if ranks:
-                self._cued[word] = ranks
+            if gates:
+                self._cued[word] = gates
             else:
                 self._plain.add(word)
-        return ranks
+        return gates
 
-
-def _occurrences(needle: AnyStr, haystack: AnyStr) -> Iterator[int]:
-    at = -1
-    while (at := haystack.find(needle, at + 1)) >= 0:
-        yield at
+    def _gates(self, ranks: Iterable[int]) -> list[_Gate]:
+        return [_Gate(rank, lazy(self._rules[rank].gate).match) for rank in ranks]

@@ -8,10 +8,9 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from readback.privacy.redaction.catalog import RULES, RULES_WITH_PII
-from readback.privacy.redaction.cues import CueFinder
+from readback.privacy.redaction.cues import Cue, CueFinder
 from readback.privacy.redaction.markers import Finding, insert_markers, marker, mask_markers
 from readback.privacy.redaction.rule import Rule
-from readback.privacy.redaction.shapes import lazy
 
 if TYPE_CHECKING:
     import regex
@@ -23,7 +22,13 @@ _MAX_PASSES = 8
 
 # Rules see each of these as plain text of the same length. An escaped line break becomes
 # vertical tabs, which end a line as a real break does but may also lie inside quotes.
-_ESCAPES = (("\\\\n", "\v\v\v"), ("\\n", "\v\v"), ("\\r", "\v\v"), ("\\t", "\t\t"))
+_ESCAPES = (
+    ("\\\\\\n", " \\\v\v"),
+    ("\\\\n", "\v\v\v"),
+    ("\\n", "\v\v"),
+    ("\\r", "\v\v"),
+    ("\\t", "\t\t"),
+)
 _TYPOGRAPHY = tuple(zip("“”‘’\xa0：│", "\"\"'' :|", strict=True))
 
 
@@ -57,8 +62,6 @@ class Redactor:
         masked = mask_markers(text)
         view = _normalised(masked)
         cues = self._cues.find(view)
-        if cues:
-            cues = [cue for cue in cues if lazy(self._rules[cue[0]].gate).match(view, cue[1])]
         if not (cues or self._uncued or self._custom):
             return []
         allowance = _Allowance(len(text))
@@ -67,9 +70,7 @@ class Redactor:
             findings += self._of_user(version, allowance)
         return findings
 
-    def _at_cues(
-        self, view: str, cues: list[tuple[int, int]], allowance: _Allowance
-    ) -> Iterator[Finding]:
+    def _at_cues(self, view: str, cues: list[Cue], allowance: _Allowance) -> Iterator[Finding]:
         hidden_until: dict[int, int] = {}
         for rank, position in sorted(cues):
             # A long secret may hold thousands of its own rule's cues.

@@ -16,21 +16,24 @@ FUNCTION_WORDS = word_set("""
 
 # What is said about a secret, or stands in its place in code, and so is not one.
 _DESCRIPTIONS = FUNCTION_WORDS | word_set("""
-    above absent accepted active again already always ask async auto available await bad bearer
-    basic below better bigint blank blob bool boolean broken buffer built bytes char clear
-    cleartext complex config correct current data default dict different done down dummy else empty
-    enough enter entry env environment error everywhere example expires false fail fails field file
-    fine fixed float fn forgotten found func function given gone good hard hash header held here
-    hidden identical important include incorrect input insecure inside int integer invalid just
-    kept key known lambda leaked left length let list literal local logic long longer lost
-    mandatory manual map match maximum minimum mismatch missing more n/a na name necessary needed
-    never new next nil none nothing now null nullable number object ok okay old omit optional other
-    out part pass plain plaintext please present private prompt public random raw read ready
-    redacted ref required reset return right safe same-origin same secure see self sensitive sent
-    set short shown simple something somewhere stale still str string strong sure symbol tbd text
-    todo token true type typeof unchanged undefined unique unit unknown unsafe unset up update use
-    used user uuid valid validation value var varchar visible void weak write written wrong yield
-    bcrypt scrypt case-sensitive write-only read-only one-time non-empty
+    above absent accepted access active again already always argument ask async auth authenticate
+    authentication auto available await bad basic bcrypt bearer below better big bigint blank blind
+    blob bool boolean broken buffer built bytes case-sensitive char clear cleartext complex
+    compliant config continue correct critical current data default dict different done down dummy
+    easy else empty enough enter entry env environment equal error essential everywhere example
+    expires fail fails fake false field file fine finish fixed flag float fn forgotten found func
+    function given gone good hard hash header held here hidden identical important include incorrect
+    inherit input insecure inside int integer invalid irrelevant just kept key known lambda large
+    leaked left length let list literal local logic login long longer lost manager mandatory manual
+    map match maximum minimum mismatch missing more n/a na name necessary needed never new next nil
+    non-empty none nothing now null nullable number object ok okay old omit one-time option optional
+    other out parameter part pass plain plaintext please policy present private proceed prompt
+    protection public random raw read read-only ready redacted ref required reset return right rules
+    safe same same-origin scrypt secure see self sensitive sent set short shown similar simple small
+    something somewhere stale still str strength string strong sufficient support sure symbol tbd
+    text todo token true type typeof unchanged unclear undefined unique unit unknown unnecessary
+    unsafe unset up update use used user user-provided uuid valid validation value var varchar
+    visible void weak write write-only written wrong yield
 """)
 _DESCRIPTION_ENDINGS = ("ed", "ing", "ly", "able", "ible", "tion", "sion", "n't", "'s", "less")
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from readback.privacy.redaction.rule import Match, Rule, Span, noise
-from readback.privacy.redaction.shapes import is_hex, lazy, looks_random
+from readback.privacy.redaction.shapes import lazy, looks_random
 from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE
 
 _MIN_LENGTH = 20
 _RUN = r"[\w+/~-]"
+_ORDINARY_WORD = r"[a-z]*+(?:[A-Z][a-z]{2,}+|I[Ddfns]|O[fnr]|To|By)*+|[A-Z]++|[\da-f]++|[\dA-F]++"
 
 # Random, but made to be quoted: ids of API objects, ULIDs, content digests and public keys.
 _PUBLIC = (
@@ -24,23 +25,30 @@ _INTRODUCES_PUBLIC = (
 
 def _may_be_random(word: str) -> bool:
     """A quick test that some word of any long random string passes."""
-    if len(word) < 8 or word.isdigit():
+    if len(word) < 8 or lazy(_ORDINARY_WORD).fullmatch(word):
         return False
-    if word.isalpha():
-        return len(lazy("[a-z][A-Z]").findall(word)) * 7 >= len(word)
-    return not is_hex(word)
+    return len(lazy(r"[a-z][A-Z]|\D\d|\d\D").findall(word)) * 7 >= len(word)
+
+
+def _is_random(run: str) -> bool:
+    if len(run) < _MIN_LENGTH or lazy(_PUBLIC).fullmatch(run):
+        return False
+    # Hashes, uuids and numbers inside a name do not make it random, nor a prefix readable.
+    rest = lazy(r"^(?:[a-z]+_)+|(?<![^_/-])(?:[\da-f]+|[\dA-F]+|[\dTZ]+)(?![^_/-])").sub("", run)
+    if rest.islower() or rest.isupper():
+        return bool(lazy(r"[A-Za-z\d]{24}").search(rest)) and looks_random(rest)
+    return len(rest) >= _MIN_LENGTH and looks_random(rest)
 
 
 def _is_path(run: str, before: str, after: str) -> bool:
-    if before.endswith(("\\", "\v", "\t\t")) and lazy(r"[A-Za-z]:[\\\v\t]|\\\w+[\\\v\t]").search(
-        before
-    ):
+    # To the rules, the `\n` of `C:\new` looks like any other escaped line break.
+    if lazy(r"(?:\b[A-Z]:|\\\w+)(?:[\\\v\t][\w .-]*)*[\\\v\t]$").search(before):
         return True
     if lazy(r"\.[a-z][a-z\d]{0,4}\b(?![+/=-])").match(after):
         return True
     if "/" not in run or "+" in run or run.endswith("="):
         return False
-    has_folder = lazy(r"^[~/]*(?:[a-z_-]{3,}|[A-Z][a-z]{3,})/|/[a-z]{4,}/").search(run)
+    has_folder = lazy(r"^[~/]*(?:[a-z_-]{3,}|[A-Z][a-z]{4,}|Temp)/|/[a-z]{4,}/").search(run)
     return bool(has_folder) or (before.endswith((".", ":", "$", "}")) and not run[0].isupper())
 
 
@@ -51,16 +59,11 @@ def _random_run(match: Match) -> Iterator[Span]:
     if source[start] in "+-" and source[start - 1 : start] in ("", "\n", "\v"):
         start += 1
     run, before = source[start:end], source[max(0, start - 48) : start]
-    if len(run) < _MIN_LENGTH or lazy(_PUBLIC).fullmatch(run[:128]):
+    if not _is_random(run[:512]) or source.startswith("(", end):
         return
-    if lazy(_INTRODUCES_PUBLIC).search(before) or _is_path(run, before, source[end : end + 8]):
-        return
-    # Hashes, uuids and numbers inside a name do not make it random.
-    rest = lazy(r"(?<![^_/-])(?:[\da-f]+|[\dA-F]+|[\dTZ]+)(?![^_/-])").sub("", run[:512])
-    pieces = lazy(r"[A-Za-z\d]+").findall(rest)
-    is_one_case = rest.islower() or rest.isupper()
-    enough = max(map(len, pieces)) >= 24 if pieces and is_one_case else len(rest) >= _MIN_LENGTH
-    if enough and looks_random(rest):
+    if not (
+        lazy(_INTRODUCES_PUBLIC).search(before) or _is_path(run, before, source[end : end + 8])
+    ):
         yield start, end
 
 
@@ -76,7 +79,7 @@ RULES = (
         rf"(?<=(?<!{_RUN})(?P<head>{_RUN}{{0,256}}))(?P<tail>{_RUN}++(?:={{1,2}}(?![\w\"'$]{{2}}))?)",
         hides=f"try «{noise(32)}» instead",
         keeps=f"toolu_01{noise(22)} read /tmp/{noise(32)}/out in useHttp2ServerPushV3Handler",
-        gate=rf"(?<={_RUN}{{6}}){_RUN}|{_RUN}{{14}}",
+        gate=rf"(?<!toolu_)(?<!msg_)(?<!req_)(?:(?<={_RUN}{{6}})|{_RUN}{{14}})",
         pick=_random_run,
     ),
     Rule(

@@ -8,6 +8,7 @@ from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE, QUOTE
 _GAP = rf"(?:(?<!\w)\d{{1,7}}[\t→:|]|[^A-Za-z0-9/{MASK}]|//(?=[ ])){{1,80}}"
 _FULL_LINE = r"(?P<secret>[A-Za-z0-9/][A-Za-z0-9+/=]{19,}+)"
 _SHORT_LINE = r"(?P<secret>[A-Za-z0-9/][A-Za-z0-9+/=]{0,18}+)"
+_ANY_LINE = r"(?<![A-Za-z0-9/])(?P<secret>[A-Za-z0-9/][A-Za-z0-9+/=]*)(?![\w+/=])"
 _LABEL = r"(?:[A-Z0-9]{1,12}[ ]){0,3}(?:PRIVATE|SECRET|Static)[ ](?i:key)(?:[ ]BLOCK|[ ]V1)?"
 _ARMOUR_HEADER = r"(?:Proc-Type|DEK-Info|Version|Comment):[^\r\n\v]{0,200}+"
 # A short last line is told from the next sentence by its mixed case, or by the footer after it.
@@ -33,10 +34,9 @@ RULES = (
     Rule(
         "private-key",
         "end",
-        r"(?<=(?:(?<![A-Za-z0-9/])(?P<secret>[A-Za-z0-9/][A-Za-z0-9+/=]{19,})"
-        rf"{_GAP})*(?<![A-Za-z0-9/])(?P<secret>[A-Za-z0-9/][A-Za-z0-9+/=]*)"
-        rf"(?<=[A-Za-z0-9+/][A-Z\d=][\w+/=]{{0,80}}|[\w+/=]{{20}}{_GAP}[\w+/]{{1,19}})(?<!KEY|BLOCK){_GAP})"
-        rf"END[ ]{_LABEL}",
+        # Read from right to left: the last line, the full ones, and a first one that was cut.
+        rf"(?<=(?:(?=[\w+/]{{1,18}}[A-Z\d]){_ANY_LINE}(?<!KEY|BLOCK){NEXT_LINE})?"
+        rf"(?:{_ANY_LINE}(?<=[\w+/=]{{20}}){_GAP})++(?:{_ANY_LINE}{_GAP})?)END[ ]{_LABEL}",
         hides=f"«{'A' * 64}»\n«Qw==»\n{_armour('END')}",
         keeps=f"{_armour('BEGIN')}\n...\n{_armour('END')}",
         gate=r"END [\w ]{0,40}(?i:key)",
@@ -53,8 +53,10 @@ RULES = (
         "keychain",
         "data password",
         rf"(?:(?<=\"svce\"<blob>(?s:.){{1,800}})data:{NEXT_LINE}|password:[ ](?=0x))"
-        rf"(?:(?P<secret>0x[0-9A-F]++)[ ]{{0,2}})?(?:{QUOTE}(?P<secret>[^\r\n\v]+?){QUOTE}{LINE_END})?",
-        hides=f'"svce"<blob>="app"\ndata:\n"«hunter2»"\npassword: «0x{hex_noise(8).upper()}»  "«abcd»"',
+        rf"(?:(?P<secret>0x[0-9A-F]++)[ ]{{0,2}})?"
+        rf"(?:{QUOTE}(?P<secret>[^\r\n\v]+?){QUOTE}{LINE_END})?",
+        hides=f'"svce"<blob>="app"\ndata:\n"«hunter2»"\n'
+        f'password: «0x{hex_noise(8).upper()}»  "«abcd»"',
         keeps='data:\n"a plain string"',
         gate=r"""data:[\r\n\v][\s\d→+]{0,16}["0\\]|password: 0x""",
     ),

@@ -24,14 +24,20 @@ _GLUED_PASSWORDS = word_set("""
     requirepass masterauth pgpass mypass
 """)
 _SECRETS = ("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "privkey")
-_MIXED = word_set("auth credential credentials creds cred salt pepper pat bearer jwt cookie")
-_GENERATED = word_set("key keys tokens secrets sid sessionid phpsessid jsessionid hmac seed totp")
+_MIXED = word_set("auth credential credentials creds cred salt pepper bearer jwt cookie")
+_GENERATED = word_set(
+    "key keys pat tokens secrets sid sessionid phpsessid jsessionid hmac seed totp"
+)
 _DIGITS = word_set("pin otp cvv cvc")
 _WHOLE_WORDS = _SHORT_PASSWORDS | _GLUED_PASSWORDS | _MIXED | _GENERATED | _DIGITS
 
 _SECRET_KEYS = word_set("""
     api secret access private signing encryption master license licence auth app client account
     shared subscription admin service role session consumer deploy webhook hmac jwt crypto preshared
+""")
+_OTHER_PASSES = word_set("""
+    first second third last final next one two single multi per test tests should must all render
+    compiler lint low high
 """)
 _OTHER_TOKENS = word_set("""
     max min next prev page continuation eos bos pad unk sep cls mask stop start end first last
@@ -80,15 +86,8 @@ def _of_word(word: str, before: list[str], *, is_constant: bool) -> Expect | Non
     if word.endswith(_PASSWORDS) or word in _GLUED_PASSWORDS:
         return Expect.PASSWORD
     if word in _SHORT_PASSWORDS:
-        is_verb = word == "pass" and previous in (
-            "",
-            "first",
-            "second",
-            "tests",
-            "should",
-            "render",
-        )
-        return Expect.MIXED if is_verb else Expect.PASSWORD
+        is_other_pass = word == "pass" and (not previous or previous in _OTHER_PASSES)
+        return Expect.MIXED if is_other_pass else Expect.PASSWORD
     if word.endswith(_SECRETS):
         return Expect.GENERATED if previous in _OTHER_TOKENS else Expect.SECRET
     if word == "key":

@@ -16,44 +16,60 @@ from readback.privacy.redaction.values import (
     Value,
     bare_value,
     is_expression,
+    is_variable,
     secret_in,
     value_of,
 )
 
-_LINKS = word_set("is was are be = : - — – -> => → ist lautet est es é è it's its try use")
+_LINKS = word_set("is was are be = : - — – -> => → ist lautet est es é è 's it's its")
 _FILLERS = word_set("""
     now still just simply actually currently always probably literally set changed reset to been
-    this here also either like btw ``` something
+    this here also either like btw
 """)
 # The subject is still the secret in "the password for the staging box is", but not in "the
 # password field is".
 _QUALIFIERS = word_set("""
     for of on in at to from i we you they he she that which there here should will would has must
-    got used
+    got used ,
 """)
+# After these, "to" links as "is" does: "I changed the password to swordfish".
 _SETTERS = r"(?i)\b(?:re)?(?:set|chang|updat|rotat|mak|made|switch|default)[^.\n]{0,48}$"
-_WORD = r"""(?:\*\*)?(?P<quote>\\?["'`])(?P<inner>[^\s`](?:[^\n]{0,126}?))(?P=quote)(?!\w)|\S+"""
+# After these, the very next word is the password: "with user bob and password swordfish".
+_HANDS_OVER = (
+    r"(?i)\b(?:use|try|with|set|(?:user(?:name)?|login|as) (?!and )\S+(?: and(?: the)?| /)?) $"
+)
+_WORD = (
+    r"(?<=[\n\v])(?: *\d+→|[+>-])"
+    r"""|(?:\*\*)?(?P<quote>\\?["'`])(?P<inner>[^\s`,][^\n]{0,126}?)(?P=quote)(?!\w)|\S+"""
+)
 _MAX_WORDS = 14
+_STANDS_ALONE = r"(?<![\w$./]|[\w-]-)"
 
 # The rest of the line, and the next one with text on it if this one leads up to it.
 _REST = (
     r"(?P<name>[A-Za-z]++)(?![\w/(.-]\w)[*`]{0,2}(?P<rest>[^\r\n\v]{0,400}+[\w+/=-]{0,4096}+"
-    rf"(?:(?<=(?:\bis|[:?])[ *]{{0,4}})(?:{NEXT_LINE}(?:```\w*)?){{1,3}}\S{{1,4096}}+(?![ ]\S))?)"
+    rf"(?:(?<=(?:\bis|[:?])[ *]{{0,4}})(?:{NEXT_LINE}(?:```\w*)?){{1,4}}+\S{{1,4096}}+(?![ ]\S))?)"
 )
+
+
+def _before(match: Match) -> str:
+    return match.string[max(0, match.start() - 64) : match.start()]
 
 
 def _words_after(match: Match) -> Iterator[tuple[Value, bool]]:
     """Yield each word after the cue, and whether the sentence gives it as the secret's value."""
     source = match.string
     links = _LINKS
-    if lazy(_SETTERS).search(source[max(0, match.start() - 64) : match.start()]):
+    if lazy(_SETTERS).search(_before(match)):
         links |= {"to", "as"}
     on_subject, linked = True, False
     for count, found in enumerate(lazy(_WORD).finditer(source, *match.span("rest"))):
-        word = found[0].lower().strip("*")
+        word = found[0].lower().strip("* ")
         if count == _MAX_WORDS:
             return
-        if word in links or word == "'s" or (linked and word.strip(":") in _FILLERS):
+        is_advice = word in ("try", "use") and source[found.start() - 2] in ",:?-"
+        is_link = is_advice or (word.removesuffix(":") or word) in links
+        if is_link or (linked and _is_filler(word)):
             linked = on_subject
             continue
         if found["quote"]:
@@ -69,10 +85,17 @@ def _words_after(match: Match) -> Iterator[tuple[Value, bool]]:
             on_subject, links = True, links | {"to"}
 
 
+def _is_filler(word: str) -> bool:
+    """Whether a word may come between "is" and the value, as a margin or a code fence also may."""
+    return word.strip(":") in _FILLERS or bool(lazy(r"(?:\d+→|[+>-])?(?:```\w*)?").fullmatch(word))
+
+
 def _is_code(value: Value) -> bool:
     in_backticks = value.source[value.start - 1] == "`"
     if value.quoted and not in_backticks:
         return False
+    if is_variable(value):
+        return True
     is_name = lazy(r"(?i)[a-z_.-]*(?:[_.-]password|password[_.-])[a-z_.-]*").fullmatch(value.text)
     return bool(is_name) or is_expression(value) or (in_backticks and is_description(value.text))
 
@@ -80,38 +103,50 @@ def _is_code(value: Value) -> bool:
 def _stands_out(text: str) -> bool:
     """Whether a word that is merely near the cue is more likely a password than a name."""
     is_name = lazy(r"[a-z\d]+(?:[_.:/-][a-z\d]+)+|[A-Z\d_]+|.*[/=(]\w*[/=(].*").fullmatch(text)
-    return (
-        looks_like_password(text) and not is_name and not (is_hex(text) and len(text) in (7, 8, 40))
-    )
+    is_git_hash = is_hex(text) and len(text) in (7, 8, 40)
+    return looks_like_password(text) and not (is_name or is_git_hash)
+
+
+def _hands_over(match: Match, value: Value) -> bool:
+    """Whether the word right after the cue is the password: "root pw swordfish"."""
+    is_terse = match["name"] in ("pw", "pwd") and lazy(r"\s*$|[,.\r\n\v]").match(value.after)
+    return bool(is_terse or lazy(_HANDS_OVER).search(_before(match)))
+
+
+def _may_follow_directly(text: str) -> bool:
+    is_number_or_phrase = lazy(r"\d{4,}|[a-z]{3,}(?:-[a-z]{3,}){2,}").fullmatch(text)
+    return bool(is_number_or_phrase) or looks_like_password(text)
 
 
 def _password_after(match: Match) -> Iterator[Span]:
     for count, (value, linked) in enumerate(_words_after(match)):
         if _is_code(value):
             continue
-        if linked:
+        if linked or (count == 0 and _hands_over(match, value)):
             yield from secret_in(value, Expect.PASSWORD)
-        elif (
-            count == 0 and (looks_like_password(value.text) or lazy(r"\d{4,}$").match(value.text))
-        ) or _stands_out(value.text):
+        elif _stands_out(value.text) or (count == 0 and _may_follow_directly(value.text)):
             yield value.start, value.end
 
 
 def _key_after(match: Match) -> Iterator[Span]:
+    # A key is more often a dictionary's than a secret, so "key user1" is not enough.
+    is_key = match["name"].lower() == "key"
     for count, (value, linked) in enumerate(_words_after(match)):
-        text = value.text
-        if _is_code(value):
-            continue
-        # Further off, a uuid or a git hash is more likely to be just that.
-        is_id = is_hex(text) and ("-" in text or len(text) == 40)
-        is_opaque = looks_generated(text) and lazy(r"(?!toolu_|msg_|req_)[\w+=.~-]+").fullmatch(
-            text
-        )
-        if linked or count == 0:
-            if looks_generated(text) or (linked and _stands_out(text)):
-                yield value.start, value.end
-        elif is_opaque and not is_id:
+        if count == 0:
+            is_secret = looks_generated(value.text) or (not is_key and _stands_out(value.text))
+        elif linked:
+            is_secret = looks_generated(value.text) or _stands_out(value.text)
+        else:
+            is_secret = _is_opaque(value.text)
+        if is_secret and not _is_code(value):
             yield value.start, value.end
+
+
+def _is_opaque(text: str) -> bool:
+    """Whether a word is generated, and is no path, uuid, git hash or id of a message."""
+    is_id = is_hex(text) and ("-" in text or len(text) == 40)
+    is_token = lazy(r"(?!toolu_|msg_|req_)[\w+=.~-]+").fullmatch(text)
+    return bool(is_token) and not is_id and looks_generated(text)
 
 
 def _linked(expect: Expect) -> Picker:
@@ -127,6 +162,7 @@ def _linked(expect: Expect) -> Picker:
 def _paired(match: Match) -> Iterator[Span]:
     value = value_of(match)
     is_account = lazy(r"admin\w*|root|guest|postgres|test\w*|demo|.+@.+").fullmatch(match["user"])
+    is_account = is_account or lazy(r"(?i)\w+(?::| are| is) \S+ /").match(match[0])
     if match["divider"].strip() in ("/", ":") and is_account and "/" not in value.text:
         yield from secret_in(value, Expect.PASSWORD if match["lead"] else Expect.MIXED)
     elif _stands_out(value.text) and "/" not in value.text and not _is_code(value):
@@ -142,27 +178,54 @@ def _is_seed(phrase: str) -> bool:
 _PASSWORD_CUES = (
     "password passwords passwd pw pwd pword passphrase passcode passwort kennwort senha"
 )
-_HAS_MIXED_WORD = r"[A-Za-z]++[ '*`:].{0,200}?(?:\d[A-Za-z]|[A-Za-z]\d|\w{20}|(?:is|:) *[\r\n\v])"
+_LEADS_TO_A_KEY = (
+    r"[A-Za-z]++[*`:]{0,3}+(?:[ ][^\s]{0,64}+){0,14}?(?:[ ]\W{0,3}+[\w+/=.~-]{16}"
+    r"|(?:[ ]is|[ ]was|(?<=:)|[ ]to|(?<=token)|(?<=secret))[ ][^\s\d!@#$]{0,16}+[\d!@#$]"
+    r"|(?:(?<=is)|(?<=:))[\s`+\d→-]{1,48}?\w{12})"
+)
+_EARLIER_WORD = (
+    r"""(?<![^\s→])[`"'*+\\-]{0,3}(?P<secret>[^\s`"'*→+\\-][^\s`"→]{0,255}?)[`"'*\\]{0,3}"""
+)
 _ACCOUNT = rf"(?:{QUOTE}|\*\*)?(?P<user>[A-Za-z][\w.@+-]{{0,63}}+)(?:{QUOTE}|\*\*)?"
 
 RULES = (
     Rule(
         "password",
         _PASSWORD_CUES,
-        rf"(?<![\w$./-]){_REST}",
+        rf"{_STANDS_ALONE}{_REST}",
         hides="my pw for staging is «swordfish», and I changed the password to «open-sesame»",
         keeps="The password is hashed with argon2id, so the password field is required.",
-        gate=r"[A-Za-z]++[*`]{0,2}[ ',?:]",
+        gate=r"[A-Za-z]++[*`]{0,2}(?:[ ?]|'s|[,.:] )",
         pick=_password_after,
     ),
     Rule(
         "password",
-        _PASSWORD_CUES + " key token secret",
-        r"(?<=(?<!\S)[`\"'*]{0,2}(?P<secret>[^\s`\"'*]{5,256})[`\"'*]{0,2}"
-        r"[ ](?:(?:is|as|for|was|<-)[ ](?:the|my|our|your|a|its)|as)[ ](?:\w{1,16}[ ]){0,2})",
+        _PASSWORD_CUES,
+        rf"(?<=(?:{_EARLIER_WORD}[,.]?[ ]){{1,9}})[A-Za-z]++(?![\w(=]|[:.]\S)",
         hides="use «Tr0ub4dor&3» as the admin password",
-        keeps="use sha256 for the password",
-        gate=r"\w++(?:[.,;!)\r\n\v]|\Z| (?:for|to|on|and|if|when|in|btw)\b)",
+        keeps="use sha256 or argon2id for the password",
+        gate=r"(?<=\S )[A-Za-z]++(?:[.,;!?)\\\"\r\n\v]|\Z| (?:for|to|on|and|if|when|in|btw)\b)",
+        pick=where(lambda text: _stands_out(text) and not lazy(r"[:=(]").search(text)),
+    ),
+    Rule(
+        "secret",
+        "key token secret",
+        rf"(?<={_EARLIER_WORD}[ ](?:is|as|was|for)[ ](?:the|my|our|your)[ ]"
+        rf"(?:\w{{1,16}}[ ]){{0,2}})",
+        hides=f"use «{hex_noise(32)}» as the API key",
+        keeps="use user_id as the key",
+        gate=r"(?i)(?:(?<=the )|(?<=my )|(?<=our )|(?<=api ))\w++"
+        r"(?:[.,;!)\r\n\v]|\Z| (?:for|and)\b)",
+        pick=where(looks_generated),
+    ),
+    Rule(
+        "password",
+        "admin root u auth enable",
+        r"(?<![\w/.@:]|\w-)(?:(?:admin|root)(?:[ ]?/[ ]?|:)|u:[ ]?\S{1,64}[ ,/]{1,3}p:[ ]?|AUTH[ ]"
+        r"|enable[ ]secret[ ](?:\d[ ])?)(?P<secret>[^\s\"'`/:]{5,128}+)(?![/:])",
+        hides="it is admin / «S3cret!» on the router",
+        keeps="chown root:www-data admin/page2.html",
+        gate=r"\w++(?: ?/ ?|:)[\w*%^&-]{0,24}[\d!@#$]|u: |AUTH |enable secret",
         pick=where(_stands_out),
     ),
     Rule(
@@ -173,12 +236,12 @@ RULES = (
         hides="the db pass is «hunter2» and user bob pass «S3cret!»",
         keeps="the second pass is slower, so let the user pass options",
         gate=r"pass (?:is |was |(?:for|on|to) .{1,99}? is |\S{0,32}[\d!@#$])",
-        pick=where(looks_like_password),
+        pick=where(_may_follow_directly),
     ),
     Rule(
         "password",
-        "密码 密碼 口令 パスワード 비밀번호 비번 пароль Пароль contraseña Contraseña hasło passe",
-        r"(?:(?<=de[ ])passe|[Cc]ontraseña|hasło|[^\x00-\x7f]{2,6}?)"
+        "密码 密碼 パスワード 비밀번호 비번 пароль Пароль contrase passe",
+        r"(?:(?<=de[ ])passe|[Cc]ontraseña|[^\x00-\x7f]{2,6}?)"
         r"(?:[ ]?[:=是为為は는은가—]|(?:[ ]\S{1,16}){0,3}?[ ](?:es|est|to))?[ :]{0,3}"
         r"""["'`「]?(?P<secret>[!#-&(-+\--_a-~]{4,128}+)(?<![.])""",
         hides="数据库密码是«hunter2»，la contraseña es «S3cret!»",
@@ -190,33 +253,36 @@ RULES = (
         "login logins log logged logging sign signin creds credentials credential account auth"
         " authenticate user username connect ssh",
         r"(?:(?P<lead>(?i:(?:log|logged|logging|sign)[ -]?(?:in|on)(?:to|s)?|cred\w+"
-        r"|user(?:name)?[ ]?(?:/|and|:)[ ]?p(?:ass\w*|wd?)))|(?i:account|auth\w*|user\w*|connect|ssh))"
+        r"|user(?:name)?[ ]?(?:/|and|:)[ ]?p(?:ass\w*|wd?)))"
+        r"|(?i:account|auth\w*|user\w*|connect|ssh))"
         rf"\**:?\**(?:[ ][\w./:-]{{1,48}}){{0,6}}?[ ]{_ACCOUNT}"
-        r"(?P<divider>[ ]?/[ ]?|:|[ ]:[ ]|(?<=(?:as|with|using|are|:)[ ]\S{1,68})(?:,|[ ]and|[ ]with)[ ])"
+        r"(?P<divider>[ ]?/[ ]?|:|[ ]:[ ]"
+        r"|(?<=(?:as|with|using|are|:)[ ]\S{1,68})(?:,|[ ]and|[ ]with)[ ])"
         rf"(?!/){VALUE}",
         hides="log in with admin / «S3cret!» or try the creds root:«toor»",
         keeps="login with GitHub/Google, and the user runs src/main2.py",
         gate=r"(?i:log(?:ged|ging)?[ -]?[io]n|sign[ -]?in|cred|user(?:name)? ?(?:/|and) ?p)"
         r".{0,120}?(?:[/:,]| and | with )"
-        r"|[A-Za-z]++:?(?: [\w.@-]{1,48}+:?){1,5}?(?: ?/ ?|:| with )[\w-]{0,24}[\d!@#$]",
+        r"|[A-Za-z]++:?(?: [\w.@-]{1,48}+:?){1,5}?(?: ?/ ?|:| with )[\w*%^&-]{0,24}[\d!@#$]",
         pick=_paired,
     ),
     Rule(
         "secret",
-        "token tokens key keys apikey secret secrets credential credentials creds pat bearer",
-        rf"(?<![\w$./-]){_REST}",
+        "token tokens key keys apikey secret secrets credential credentials creds pat bearer login",
+        rf"{_STANDS_ALONE}{_REST}",
         hides=f"the API key for staging is «{hex_noise(32)}», and the token is «{noise(10)}»",
         keeps=f"The key change is in commit {hex_noise(40)}, and the token is refreshed.",
-        gate=_HAS_MIXED_WORD,
+        gate=_LEADS_TO_A_KEY,
         pick=_key_after,
     ),
     Rule(
         "secret",
-        "secret",
-        rf"(?<=(?i:client|jwt|shared|signing|webhook|session|app|api)[ ]){_REST}",
+        "secret token key",
+        r"(?:(?<=(?i:client|jwt|shared|signing|webhook|session|app|api)[ ])(?=secret)"
+        rf"|(?<=(?i:api|secret|master|auth|access|my)[ ])){_REST}",
         hides="the webhook secret is «swordfish»",
         keeps="the client secret is rotated monthly",
-        gate=r"secret (?:is|was|for|to) ",
+        gate=r"(?<=[A-Za-z] )(?<![Tt]he )\w++ (?:(?:for|to) .{1,40}? )?(?:is|was) ",
         pick=_linked(Expect.SECRET),
     ),
     Rule(
@@ -243,7 +309,8 @@ RULES = (
         "seed mnemonic phrase recovery wallet words",
         r"[A-Za-z]++[^\r\n\v]{0,48}?(?:[:=\r\n\v]|[ ]is|[ ]are|(?<=phrase|mnemonic))"
         r"""[\s"'`*\\+]{0,12}+(?:1[.)][ ])?"""
-        r"(?P<secret>[a-z]{3,8}(?:[\s,+]{1,6}+(?:\d\d?[.)][ ])?(?!and\b|but\b|for\b)[a-z]{3,8}\b){11,23})",
+        r"(?P<secret>[a-z]{3,8}"
+        r"(?:[\s,+]{1,6}+(?:\d\d?[.)][ ])?(?!and\b|but\b|for\b)[a-z]{3,8}\b){11,23})",
         hides="seed phrase: «" + " ".join(["ripple", "canyon", "velvet"] * 4) + "»",
         keeps="The seed is used for the tests and for the demo data that ships with every build",
         gate=r"[\s\S]{4,72}?(?:[a-z]{3,8}+[\s,+]{1,6}+(?:\d\d?[.)] )?){11}",

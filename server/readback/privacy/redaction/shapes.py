@@ -6,21 +6,28 @@ from functools import cache
 from readback.privacy.redaction.markers import MASK
 
 _STAND_IN = r"""(?x)
-    \$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)(?:[/.:@$\s-].*)?  # shell variables
-  | .*(?:\$[{(]|\{\{|\#\{|\\\().* | \{[\w.\[\]'"()]*\}? | %\(?\w*\)?[sdvq%] | :[a-z_]+  # templates
-  | <.* | \[[A-Za-z _-]*\]? | \[redacted:.* | ![A-Z]?[a-z]+ | \\u[0-9a-f]{4}.*
-  | (?:~|\.{1,2})?/[a-z.][\w.-]*(?:/.*)? | /[A-Z][a-z]+/.* | ~/.* | [A-Za-z]:\\.*  # paths
-  | [a-z][a-z\d+]*://.* | arn:.* | [\w./-]+\.(?:json|ya?ml|toml|txt|pem|key|env|md|py|[jt]sx?|go|rs|sh)
+  # Shell variables
+    \$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)(?:[/.:@$\s-].*)? | %\w+%
+  # Templates and format strings
+  | .*(?:\$[{(]|\{\{|\#\{|\\\().* | \{[A-Za-z_.\[\]'"()]*(?:![rs]|\+?\d\]?)?(?:\}.*)?
+  | %(?:\(\w+\))?[sdvq] | :[a-z_]+ | ![A-Z]?[a-z]+ | \\u[0-9a-f]{4}.*
+  # Locations
+  | \.{1,2}/.* | /[a-z.][a-z._-]*(?:/.*)? | /[A-Z][a-z]+/.* | ~/.* | [A-Za-z]:\\.* | arn:.*
+  | [a-z][a-z\d+]*://.* | [\w./-]+\.(?:json|ya?ml|toml|txt|pem|key|env|md|py|[jt]sx?|go|rs|sh)
+  # Placeholders, and a marker that a snippet has cut
+  | <[\w |/.-]*>.* | <[A-Za-z_ </-]* | \[[A-Za-z _-]*\]? | \[redacted:.* | [\W_]+
   | (?i:(?:[a-z\d]{1,8}[_-]){0,3}(?:x{3,}[x_-]*|\*{3,}\w{0,4}|\.{3}|…) | (?:.*[_-])?your[_ -].*
-      | .*[_ -]here | placeholder | redacted | null | none | nil | undefined | true | false | string)
-  | [\W_]+
+      | .*[_ -]here | placeholder | redacted\b.* | null | none | nil | undefined | true | false
+      | string)
+  # Regular expressions
+  | .*(?:\[(?:\^|a-z|A-Z|0-9)|0-9a-z).*
 """
 # Words of the trade that mix letters and digits as a password does.
 _JARGON = r"""(?xi)
     (?:sha|md|aes|rsa|base|utf|u?int|float|argon|pbkdf|oauth|ed|x|p|[hre]s|tls|https?|ipv|ec|s|k|i|e
       |win|arm|amd|python|node|java|vue|sqlite|psycopg|boto|auth|ripemd|blake|chacha|secp|bip|pkcs
       |rfc|iso|cve|cwe|gpt|v|ext|log|web|fido|route|line|step|phase|option|user|es|html|css|mp)
-    -?\d+[a-z]{0,4}\d?(?:[_.-].*)?
+    -?\d+[a-z]{0,4}\d?(?:[_.-].*|\?)?
   | \d+[a-z]{1,3} | 1password | \d+[+-][a-z-]+ | (?-i:[A-Z]{2,8}-\d+) | \#\d+ | @[a-z/-]+
   | [\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,} | [\w-]+@v?\d+\..*
 """
@@ -72,7 +79,10 @@ def looks_generated(value: str) -> bool:
     """Whether a value is long and random enough to be a key."""
     if len(value) < 16 or " " in value or is_stand_in(value):
         return False
-    return (is_hex(value) and not value.isdigit()) or looks_random(value)
+    if is_hex(value):
+        return not value.isdigit()
+    # A cache key is several words and a hash.
+    return looks_random(value) and len(lazy(r"(?:^|[.-])[a-z]{4,}(?=[.-])").findall(value)) < 2
 
 
 def looks_like_password(value: str) -> bool:

@@ -11,18 +11,22 @@ from readback.privacy.redaction.shapes import (
     lazy,
     looks_generated,
     looks_like_password,
-    looks_random,
     words_of,
 )
 
 # What may follow a password that is a plain word. After anything else it began a sentence.
 _AFTER_A_VALUE = (
     r"(?i)[*_`'\"\\]*(?:[ \t]*(?:[\r\n\v|#(<&]|\Z|//|-|—|[.,;!?)}\]](?!\w))|[,;]|[ \t]+(?:\w+[:=]"
-    r"|(?:and|but|for|on|if|so|then|now|please|btw|lol|too|again|i|it|can|until|to|when|as|at)\b))"
+    r"|(?:and|but|for|on|if|so|then|now|please|btw|lol|too|again|i|it|can|until|to|when|as|at"
+    r"|yesterday|today|tho|though|right|which|or|unless|because|since|last|just|ok|thanks)\b))"
 )
+_AFTER_A_VARIABLE = r"\)|[,;][ \t]*(?:[\r\n\v]|\Z|\w+ ?[=:])| ?\}| [=|?]{1,2} "
 _PASSPHRASE = r"[A-Za-z]+(?: [a-z\d]+){2,9}"
-_CALL = r"[&*!(\[]*(?:[A-Za-z_$]+(?:8|32|64|256)?(?:\??\.|::|->)?){1,8}+!?[(\[<{]"
-_ATTRIBUTE = r"[&*]?[A-Za-z_$]+\d?(?:(?:[?!]?\.|::|->)[A-Za-z_][A-Za-z_\d]*){1,8}!?"
+_CALL = (
+    r"[&*!(\[]*+(?:[A-Za-z_$]++(?:8|32|64|256)?|(?=\w*[._:]|\w{14})[A-Za-z_$][\w$.:?>-]*+)!?[(\[<{]"
+)
+_ATTRIBUTE = r"[&*(]?[A-Za-z_$]\w*+(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*+){1,8}[!})\]]*"
+# People start a password with these, and seldom a variable.
 _BOASTS = word_set("my super top very really change")
 
 
@@ -97,8 +101,11 @@ def _meets(value: Value, expect: Expect) -> bool:
     if text.isdigit():
         return len(text) >= (3 if expect is Expect.PASSWORD else 6)
     if lazy(r"[A-Za-z'/-]+|[^\x00-\x7f]+").fullmatch(text) and not looks_generated(text):
-        ends_clause = lazy(_AFTER_A_VALUE).match(value.after)
-        return len(text) >= 3 and bool(ends_clause) and not is_description(text)
+        # A label is often followed by a sentence, which opens with a capital, a verb or a plural.
+        may_open_sentence = expect is Expect.SECRET or not text.islower() or text.endswith("s")
+        if may_open_sentence and not lazy(_AFTER_A_VALUE).match(value.after):
+            return False
+        return len(text) >= 3 and not is_description(text)
     return len(text) >= 3 and not lazy(r"\d+(?:[+-]\d*|-[a-z]+)|-.*").fullmatch(text)
 
 
@@ -112,7 +119,9 @@ def _is_message(text: str) -> bool:
     if " " in text:
         is_sentence = text[0].isupper() or not FUNCTION_WORDS.isdisjoint(text.split()[1:])
         return bool(about) and is_sentence and not any(map(looks_like_password, text.split()))
-    return bool(about and lazy(r"[A-Z]+(?:_[A-Z]+)+|Password:?|Token|Secret").fullmatch(text))
+    return bool(
+        about and lazy(r"[A-Z]+(?:_[A-Z]+)+|[a-z_]+_key_id|Password:?|Token|Secret").fullmatch(text)
+    )
 
 
 def _passphrase_end(value: Value) -> int | None:
@@ -133,15 +142,17 @@ def is_expression(value: Value) -> bool:
     text = value.text[:256]
     if call := lazy(_CALL).match(text):
         is_closed = text.endswith((")", "]", ">", "}", "(", "[", "{", "?")) or "." in text
-        return (is_closed or not lazy(r"\d").search(text, call.end())) and not looks_random(call[0])
+        return is_closed or not lazy(r"\d").search(text, call.end())
     if lazy(_ATTRIBUTE).fullmatch(text):
-        return not looks_random(text) and not lazy(r"[a-z]\d{2,}$").search(text)
+        return not looks_generated(text) and not lazy(r"[a-z]\d{2,}$").search(text)
     return bool(lazy(r"[A-Z]+(?:_[A-Z]+)+|[(\[{&*]+[A-Za-z_]*[)\]}]*|\[\]\w+").fullmatch(text))
 
 
-def is_variable(value: Value, name: str, link: str) -> bool:
+def is_variable(value: Value, name: str = "", link: str = "") -> bool:
     """Whether an unquoted word after `name` and `link` is a variable or a type."""
     text = value.text
+    if lazy(r"[A-Z]\w+(?:Private|Public|Secret)Key\w*").fullmatch(text):
+        return True
     if not lazy(r"[A-Za-z_]+(?:\d|8|16|32|64)?").fullmatch(text) or looks_generated(text):
         return False
     words = words_of(text)
@@ -151,9 +162,12 @@ def is_variable(value: Value, name: str, link: str) -> bool:
         )
     if not words or not _BOASTS.isdisjoint(words[:1]):
         return False
-    if lazy(r"\)|[,;][ \t]*(?:[\r\n\v]|\Z|\w+ ?[=:])| ?\}| [=|?]{1,2} ").match(value.after):
+    if link and lazy(_AFTER_A_VARIABLE).match(value.after):
         return True
     names_secret = expectation(text) is not None
+    if link == " = " and name in ("token", "tokens"):
+        return True
     if link.strip() == ":=" or name.startswith(("self.", "this.")) or text == name:
         return text != "secret" or link != ": "
-    return len(words) > 1 and (names_secret or link == " = " or "secret" in words)
+    is_type = words[-1] in ("str", "string", "bytes", "type", "field", "buffer")
+    return len(words) > 1 and (names_secret or is_type or link == " = ")

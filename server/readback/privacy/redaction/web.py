@@ -35,7 +35,7 @@ RULES = (
     Rule("password", "://",
          # A password may itself hold @, / or #, so it runs to the last @ before the host.
          r"""://[^\s/:"'`<>]{0,128}+:(?!\d{1,5}[/?,])"""
-         r"""(?P<secret>[^\s"'`@]{0,2048}+(?:@[^\s"'`@/?,]{0,64}+(?=@)){0,8}+)@(?=[\w\[${<-])""",
+         r"""(?P<secret>(?:[^\s"'`@]|'(?=\w)){0,2048}+(?:@[^\s"'`@/?,]{0,64}+(?=@)){0,8}+)@(?=[\w\[${<-])""",
          hides="postgres://bob:«p@ssw0rd»@db.internal:5432/app",
          keeps="postgres://bob:${PASSWORD}@db/app and http://localhost:3000/@scope/name",
          gate=r"://[^\s/:]{0,128}+:\S{1,2048}?@", pick=unless_stand_in),
@@ -63,8 +63,8 @@ RULES = (
          hides="Set-Cookie: sid=«abc123»; theme=«dark»; Path=/; HttpOnly",
          keeps="Cookie: sid=$SESSION",
          gate=r"(?i:cookies?)\W{1,8}[\w.%-]{1,128}=|curl.{0,400}? -b ", pick=unless_stand_in),
-    Rule("signed-url", "sig signature code auth jwt hmac ticket",
-         r"""(?<=[?&;](?:[\w-]{1,16}-)?)\w++=(?P<secret>[^\s&"'`<>)\\]{16,}+)""",
+    Rule("signed-url", "sig signature code auth jwt hmac ticket appid",
+         r"""(?<=[?&;](?:[\w-]{1,16}-)?)\w++=(?P<secret>[^\s&"'`<>)\\]{16,512}+[\w%+/-]*+)""",
          hides=f"https://example.com/a?X-Amz-Expires=60&X-Amz-Signature=«{hex_noise(64)}»",
          keeps="https://example.com/?code=invalid_request_error",
          gate=r"\w++=", pick=where(looks_generated)),

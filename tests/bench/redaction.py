@@ -1,0 +1,130 @@
+"""Measures redaction: `python -m tests.bench.redaction STORE [--show]`.
+
+Recall is measured on generated secrets; speed and false alarms on the transcripts in STORE.
+`--show` prints each altered line, as redacted, for reading.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from readback.privacy.redaction import Redactor
+from readback.privacy.redaction.survey import suspects
+from readback.privacy.sensitive import prints_secrets
+from tests.privacy.planted_secrets import WRAPPINGS, planted_secrets
+
+INDEXED = ("prompts", "replies", "commands", "descriptions")
+INPUT_FIELDS = {
+    "command": "commands",
+    "description": "descriptions",
+    "file_path": "paths",
+    "path": "paths",
+    "content": "bodies",
+    "old_string": "bodies",
+    "new_string": "bodies",
+}
+# The rules' own tests use lower seeds.
+SEEDS = range(100, 120)
+FIRST_PAGE = """
+import re, time, typing
+start = time.process_time()
+from readback.privacy.redaction import Redactor
+Redactor()("The key change: tokens refresh in src/auth.py, and all 42 tests pass (PR #88).\\n" * 50)
+print(time.process_time() - start)
+"""
+
+
+def texts_of(record):
+    yield "paths", record.get("cwd")
+    content = (record.get("message") or {}).get("content") or []
+    role = "prompts" if record.get("type") == "user" else "replies"
+    for block in [{"text": content}] if isinstance(content, str) else content:
+        yield role, block.get("text")
+        yield "output", block.get("content")
+        for field, group in INPUT_FIELDS.items():
+            yield group, block.get("input", {}).get(field)
+
+
+def read_store(store):
+    groups = defaultdict(list)
+    for path in sorted(store.glob("projects/**/*.jsonl")):
+        for line in path.read_bytes().splitlines():
+            try:
+                found = list(texts_of(json.loads(line)))
+            except (ValueError, AttributeError):
+                continue
+            for group, text in found:
+                if isinstance(text, str):
+                    groups[group].append(text)
+    return groups
+
+
+def first_page_seconds():
+    """Time a new process that has its bytecode cached, as an installed package does."""
+    with tempfile.TemporaryDirectory() as cache:
+        command = [sys.executable, "-E", "-X", f"pycache_prefix={cache}", "-c", FIRST_PAGE]
+        runs = [float(subprocess.check_output(command)) for _ in range(10)]
+    return statistics.median(runs[1:])
+
+
+def report_speed(redact, groups):
+    texts = [text for group in INDEXED for text in groups[group]]
+    print(f"Indexed text: {len(texts):,} strings, {sum(map(len, texts)) / 1e6:.1f} MB")
+    for label in ("first pass", "second pass"):
+        start = time.process_time()
+        for text in texts:
+            redact(text)
+        print(f"  {label}: {time.process_time() - start:.2f} s of CPU")
+    print(f"Import and first page: {first_page_seconds() * 1000:.1f} ms (median of 9)")
+    start = time.process_time()
+    flagged = sum(map(prints_secrets, groups["commands"]))
+    seconds = time.process_time() - start
+    print(f"prints_secrets: {flagged} of {len(groups['commands']):,} commands, {seconds:.2f} s")
+
+
+def report_alterations(redact, groups, show):
+    for group, texts in sorted(groups.items()):
+        results = {text: redact(text) for text in texts}
+        altered = {text: result for text, result in results.items() if result != text}
+        left = Counter(kind for result in results.values() for kind in suspects(result))
+        print(
+            f"{group}: {len(altered)} of {len(results):,} distinct altered; suspects {dict(left)}"
+        )
+        if show:
+            changed = {line for result in altered.values() for line in result.splitlines()}
+            for line in sorted(changed):
+                if (at := line.find("[redacted:")) >= 0:
+                    print(f"    {line[max(0, at - 70) : at + 50]!r}")
+
+
+def report_recall(redact):
+    cases = [case for seed in SEEDS for case in planted_secrets(seed)]
+    total, served = Counter(), Counter()
+    for case in cases:
+        for wrap in WRAPPINGS.values():
+            total[case.group] += 1
+            served[case.group] += case.leaks_in(redact(wrap(case.text)))
+    print(f"Recall, on {len({case.kind for case in cases})} kinds:")
+    for group, count in total.items():
+        print(f"  {group}: {served[group]} of {count:,} served")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("store", type=Path)
+    parser.add_argument("--show", action="store_true")
+    arguments = parser.parse_args()
+    redact, groups = Redactor(), read_store(arguments.store)
+    report_speed(redact, groups)
+    report_alterations(redact, groups, arguments.show)
+    report_recall(redact)
+
+
+if __name__ == "__main__":
+    main()
