@@ -25,6 +25,9 @@ PASSWORD=os.getenv("DB_PASSWORD")
 const token = await fetchToken(user);
 const apiKey = process.env.OPENAI_API_KEY;
 self.password = password
+password = password + suffix
+token = b64encode(pair).decode()
+if not token or 'expiresAt' not in token:
 connect(user=user, password=password)
 connect(password=pw, token=tok)
 { password: hashedPassword, token: accessToken }

@@ -170,6 +170,11 @@ Das Passwort ist §
 the staging db pw is § pls don't commit it
 The admin password, which I just rotated, is §
 root pw §
+storePassword "§"
+adminPassword: !!str §
+redis-cli --pass §
+twine upload -u bob -p §
+ssh root@box (pw §)
 `DB_PASSWORD` is `§`
 set DB_PASSWORD to §
 credentials: bob / §
@@ -194,6 +199,7 @@ the db pass for staging is §
 the secret is §
 try the password on the sticky note (§)
 密码是§
+wifi key is §
 I tried § but it says wrong password
 u: bob p: §
 admin:§ should get you in

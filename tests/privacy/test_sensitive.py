@@ -141,6 +141,7 @@ git commit -m "cat .env and env are withheld"
 git commit -m "$(cat <<'EOF'⏎Document it⏎env⏎cat .env⏎EOF⏎)"
 git add .env.example
 git diff src/env.py
+find . -type f ! -path '*/.*' | xargs grep TODO
 docker run --env-file .env app
 docker exec app ls
 ssh -i ~/.ssh/id_rsa box uptime

@@ -293,7 +293,7 @@ def _names_credentials(word: str) -> bool:
     name = path.rpartition("/")[2]
     if "{" in name:
         return is_credential_file(name.partition("{")[0])
-    is_narrow_glob = len(name) < 32 and "*" in name and not name.startswith("*")
+    is_narrow_glob = len(name) < 32 and "*" in name and "*" not in (name[0], path[0])
     return is_narrow_glob and any(fnmatchcase(target, name) for target in _GLOB_TARGETS)
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.names import Expect, expectation, mentions_secret
-from readback.privacy.redaction.rule import Match, Picker, Rule, Span, hex_noise
-from readback.privacy.redaction.shapes import lazy
+from readback.privacy.redaction.rule import Match, Picker, Rule, Span, hex_noise, where
+from readback.privacy.redaction.shapes import looks_like_password
 from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE, QUOTE, QUOTED, VALUE
 from readback.privacy.redaction.values import (
     is_expression,
@@ -34,6 +35,8 @@ _SWITCHES = ("yes", "no", "on", "off", "value")
 def _expectation(match: Match) -> Expect | None:
     name = match["head"] + match["tail"]
     before = match.string[max(0, match.start("head") - 64) : match.start("head")]
+    if name == "--pass":
+        return Expect.PASSWORD
     if name.lower() == "pass" and lazy(r"(?i)\b(?:user(?:name)?|login|email)\b").search(before):
         return None if before.endswith("--- ") else Expect.PASSWORD
     # A test's verdict, or the end of a path or branch, may also have a colon after it.
@@ -69,10 +72,12 @@ def _assigned(match: Match) -> Iterator[Span]:
 def _argument(match: Match) -> Iterator[Span]:
     """Parsers make and compare tokens all the time, so there a plain word is not enough."""
     expect = _expectation(match)
-    if expect is Expect.SECRET and not match["fallback"]:
-        expect = Expect.MIXED
-    if expect in (Expect.PASSWORD, Expect.SECRET, Expect.MIXED):
-        yield from secret_in(value_of(match), expect)
+    value = value_of(match)
+    if expect in (Expect.PASSWORD, Expect.SECRET) and not lazy(r"\W+(?:not )?in ").match(
+        value.after
+    ):
+        is_sure = expect is Expect.PASSWORD or match["fallback"]
+        yield from secret_in(value, expect if is_sure else Expect.MIXED)
 
 
 def _spoken(match: Match) -> Iterator[Span]:
@@ -101,7 +106,7 @@ RULES = (
         rf"{_NAME}(?:{QUOTE}\]?|(?<=\w\[\w{{1,32}})\](?==)"
         rf"|\*|[ ][(\[][\w *]{{1,24}}[)\]])?\*{{0,2}}"
         rf"(?:{_TYPE}(?=[ ]?=[ ]?{QUOTE}))?{_LINK}"
-        rf"(?:{_WRAPPER}(?={QUOTE})|&\w+[ ]|(?<=;\w{{1,16}}=)\{{(?=[^\s;]+\}};))?{VALUE}",
+        rf"(?:{_WRAPPER}(?={QUOTE})|(?:&|!!)\w+[ ]|(?<=;\w{{1,16}}=)\{{(?=[^\s;]+\}};))?{VALUE}",
         hides='DB_PASSWORD=«hunter2» {"apiKey": "«abc»"} **Password:** `«open sesame»`',
         keeps="password = get_password(); max_tokens=4096; token: str; SECRET=$OTHER",
         pick=_assigned,
@@ -177,7 +182,8 @@ RULES = (
     _spaced(
         r"[ \t]{1,16}+[^\s:=]{1,256}+(?![^\r\n\v\"])",
         rf"(?<=(?:\A|[\n\v]|(?i:config[ ]set))[ \t\d→+-]{{0,24}}[a-z_-]{{0,32}}){_NAME}"
-        rf"(?<=[a-z][_-](?:password|pass|token|secret)|requirepass|masterauth|rootpw|bindpw)"
+        rf"(?<=[a-z](?:[_-](?:password|pass|token|secret)|Password)"
+        r"|requirepass|masterauth|rootpw|bindpw)"
         rf"[ \t]{{1,16}}+(?![(=:*&\[]){VALUE}(?<![(:{{,]);?{LINE_END}",
         hides="port 6379\nrequirepass «foobar»\n",
         keeps="access_token string\n",
@@ -194,6 +200,15 @@ RULES = (
         keeps="smtp.login(user, password)",
         gate=r"\w{1,32}(?: ?= ?)?\(",
         pick=unless_stand_in,
+    ),
+    Rule(
+        "password",
+        "connect pdo mysqli",
+        rf"\w++\((?:{QUOTE}[^\"'\r\n]{{1,200}}{QUOTE},[ ]?){{2}}{QUOTED}",
+        hides="mysqli_connect('db', 'root', '«hunter2»', 'shop')",
+        keeps="connect('signal', 'slot', 'queued')",
+        gate=r"""\w++\(\\?["']""",
+        pick=where(looks_like_password),
     ),
     Rule(
         "password",

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.rule import Rule
-from readback.privacy.redaction.shapes import lazy
 
 _WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _MAX_REMEMBERED_WORDS = 100_000

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.rule import Match, Rule, Span, noise
-from readback.privacy.redaction.shapes import lazy, looks_random
+from readback.privacy.redaction.shapes import looks_random
 from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE
 
 _MIN_LENGTH = 20

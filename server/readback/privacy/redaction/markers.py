@@ -1,15 +1,16 @@
 """The `[redacted:kind]` markers: writing them, finding them, and keeping rules off them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from readback.privacy.redaction.lazy import lazy
+
 # Stands in for each character of a marker while the rules run, so that offsets hold.
 MASK = "\ue000"
 
-_MARKER = re.compile(r"\[redacted:([a-z-]{1,32})\]")
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_MARKER = r"\[redacted:([a-z-]{1,32})\]"
+_LINE = r"\S(?:[^\r\n]*\S)?"
 
 
 class Finding(NamedTuple):
@@ -27,22 +28,22 @@ def marker(kind: str) -> str:
 
 def kinds_in(text: str) -> Counter[str]:
     """Count the markers that a text holds, by kind."""
-    return Counter(_MARKER.findall(text))
+    return Counter(lazy(_MARKER).findall(text))
 
 
 def mask_markers(text: str) -> str:
     if "[redacted:" not in text:
         return text
-    return _MARKER.sub(lambda found: MASK * len(found[0]), text)
+    return lazy(_MARKER).sub(lambda found: MASK * len(found[0]), text)
 
 
 def insert_markers(text: str, findings: Iterable[Finding]) -> str:
     """Replace the findings, keeping the line breaks and the markers that lie inside them."""
-    breaks = _MARKER.sub(lambda found: "\n" * len(found[0]), text)
+    breaks = lazy(_MARKER).sub(lambda found: "\n" * len(found[0]), text)
     parts = []
     done = 0
     for start, _, end, kind in _merged(findings):
-        for piece in _LINE.finditer(breaks, start, end):
+        for piece in lazy(_LINE).finditer(breaks, start, end):
             parts += [text[done : piece.start()], marker(kind)]
             done = piece.end()
     return "".join(parts) + text[done:]

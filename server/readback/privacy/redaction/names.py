@@ -1,9 +1,9 @@
 """What the name of a variable, field or flag says about its value."""
 
-import re
 from enum import Enum, auto
 
 from readback.privacy.redaction.english import word_set
+from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.shapes import words_of
 
 
@@ -55,13 +55,15 @@ _OTHER_THING = word_set("""
     fingerprint algorithm version command cmd helper store at index input selector
 """)
 
-_ANY_WORD = re.compile("pass|pw|ps[wk]|secret|token|key|auth|cred|salt|pepper|pat|bearer|jwt"
-                       "|cookie|sid|sessionid|hmac|seed|otp|pin|cv[vc]|kennwort|senha")  # fmt: skip
+_ANY_WORD = (
+    "pass|pw|ps[wk]|secret|token|key|auth|cred|salt|pepper|pat|bearer|jwt|cookie|sid|sessionid|hmac"
+    "|seed|otp|pin|cv[vc]|kennwort|senha"
+)
 
 
 def mentions_secret(word: str) -> bool:
     """The cue of the rules that go by a name."""
-    return bool(_ANY_WORD.search(word.lower())) and any(map(_is_secret_word, words_of(word)))
+    return bool(lazy(_ANY_WORD).search(word.lower())) and any(map(_is_secret_word, words_of(word)))
 
 
 def expectation(name: str) -> Expect | None:

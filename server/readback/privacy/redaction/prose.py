@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from readback.privacy.redaction.english import is_description, word_set
+from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.names import Expect
 from readback.privacy.redaction.rule import Match, Picker, Rule, Span, hex_noise, noise, where
 from readback.privacy.redaction.shapes import (
     is_hex,
-    lazy,
     looks_generated,
     looks_like_password,
 )
@@ -21,7 +21,7 @@ from readback.privacy.redaction.values import (
     value_of,
 )
 
-_LINKS = word_set("is was are be = : - — – -> => → ist lautet est es é è 's it's its")
+_LINKS = word_set("is was are be = : - -- — – -> => → ist lautet est es é è 's it's its")
 _FILLERS = word_set("""
     now still just simply actually currently always probably literally set changed reset to been
     this here also either like btw
@@ -29,14 +29,15 @@ _FILLERS = word_set("""
 # The subject is still the secret in "the password for the staging box is", but not in "the
 # password field is".
 _QUALIFIERS = word_set("""
-    for of on in at to from i we you they he she that which there here should will would has must
-    got used ,
+    for of on in at to from i we you they he she that which there here here: should will would has
+    must got used ,
 """)
 # After these, "to" links as "is" does: "I changed the password to swordfish".
 _SETTERS = r"(?i)\b(?:re)?(?:set|chang|updat|rotat|mak|made|switch|default)[^.\n]{0,48}$"
 # After these, the very next word is the password: "with user bob and password swordfish".
 _HANDS_OVER = (
-    r"(?i)\b(?:use|try|with|set|(?:user(?:name)?|login|as) (?!and )\S+(?: and(?: the)?| /)?) $"
+    r"(?i)\b(?:use|try|with(?: the)?|set"
+    r"|(?:user(?:name)?|login|as) (?!and )\S+(?: and(?: the)?| /)?) $"
 )
 _WORD = (
     r"(?<=[\n\v])(?: *\d+→|[+>-])"
@@ -109,7 +110,7 @@ def _stands_out(text: str) -> bool:
 
 def _hands_over(match: Match, value: Value) -> bool:
     """Whether the word right after the cue is the password: "root pw swordfish"."""
-    is_terse = match["name"] in ("pw", "pwd") and lazy(r"\s*$|[,.\r\n\v]").match(value.after)
+    is_terse = match["name"] in ("pw", "pwd") and lazy(r"\s*$|[,.)\r\n\v]").match(value.after)
     return bool(is_terse or lazy(_HANDS_OVER).search(_before(match)))
 
 
@@ -131,8 +132,8 @@ def _password_after(match: Match) -> Iterator[Span]:
 def _key_after(match: Match) -> Iterator[Span]:
     # A key is more often a dictionary's than a secret, so "key user1" is not enough.
     is_key = match["name"].lower() == "key"
-    for count, (value, linked) in enumerate(_words_after(match)):
-        if count == 0:
+    for value, linked in _words_after(match):
+        if value.start - match.start("rest") <= len(': "'):
             is_secret = looks_generated(value.text) or (not is_key and _stands_out(value.text))
         elif linked:
             is_secret = looks_generated(value.text) or _stands_out(value.text)
@@ -195,7 +196,7 @@ RULES = (
         rf"{_STANDS_ALONE}{_REST}",
         hides="my pw for staging is «swordfish», and I changed the password to «open-sesame»",
         keeps="The password is hashed with argon2id, so the password field is required.",
-        gate=r"[A-Za-z]++[*`]{0,2}(?:[ ?]|'s|[,.:] )",
+        gate=r"[A-Za-z]++[*`]{0,2}(?! = )(?:[ \t?]|'s|[,.:] )",
         pick=_password_after,
     ),
     Rule(
@@ -279,7 +280,7 @@ RULES = (
         "secret",
         "secret token key",
         r"(?:(?<=(?i:client|jwt|shared|signing|webhook|session|app|api)[ ])(?=secret)"
-        rf"|(?<=(?i:api|secret|master|auth|access|my)[ ])){_REST}",
+        rf"|(?<=(?i:api|secret|master|auth|access|admin|wifi|encryption|my)[ ])){_REST}",
         hides="the webhook secret is «swordfish»",
         keeps="the client secret is rotated monthly",
         gate=r"(?<=[A-Za-z] )(?<![Tt]he )\w++ (?:(?:for|to) .{1,40}? )?(?:is|was) ",

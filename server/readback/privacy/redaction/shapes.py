@@ -1,8 +1,6 @@
 """What a string looks like, taken alone: generated, chosen as a password, or a stand-in."""
 
-import re
-from functools import cache
-
+from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.markers import MASK
 
 _STAND_IN = r"""(?x)
@@ -31,12 +29,6 @@ _JARGON = r"""(?xi)
   | \d+[a-z]{1,3} | 1password | \d+[+-][a-z-]+ | (?-i:[A-Z]{2,8}-\d+) | \#\d+ | @[a-z/-]+
   | [\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,} | [\w-]+@v?\d+\..*
 """
-
-
-@cache
-def lazy(pattern: str) -> re.Pattern[str]:
-    """Compile a short, linear pattern on first use, which keeps the import quick."""
-    return re.compile(pattern, re.ASCII)
 
 
 def words_of(name: str) -> list[str]:

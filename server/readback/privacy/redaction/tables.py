@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.names import Expect, expectation, mentions_secret
 from readback.privacy.redaction.rule import Match, Rule, Span
-from readback.privacy.redaction.shapes import lazy
 from readback.privacy.redaction.syntax import NEXT_LINE
 from readback.privacy.redaction.values import Value, is_expression, secret_in
 

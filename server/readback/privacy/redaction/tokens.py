@@ -1,7 +1,7 @@
 """Tokens that name their issuer by a prefix or a fixed shape."""
 
+from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.rule import Cues, Rule, hex_noise, noise, where
-from readback.privacy.redaction.shapes import lazy
 
 _ALNUM = "[A-Za-z0-9]"
 _URLSAFE = r"[\w-]"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from readback.privacy.redaction.english import FUNCTION_WORDS, is_description, word_set
+from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.names import Expect, expectation
 from readback.privacy.redaction.rule import Match, Span
 from readback.privacy.redaction.shapes import (
     is_stand_in,
-    lazy,
     looks_generated,
     looks_like_password,
     words_of,
@@ -140,6 +140,8 @@ def _passphrase_end(value: Value) -> int | None:
 def is_expression(value: Value) -> bool:
     """Whether an unquoted value is a call, a subscript, an attribute or a constant's name."""
     text = value.text[:256]
+    if lazy(r"[a-z]\w{4,}\([\w.()]*\)").fullmatch(text):
+        return True
     if call := lazy(_CALL).match(text):
         is_closed = text.endswith((")", "]", ">", "}", "(", "[", "{", "?")) or "." in text
         return is_closed or not lazy(r"\d").search(text, call.end())

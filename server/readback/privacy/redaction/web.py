@@ -67,7 +67,7 @@ RULES = (
          r"""(?<=[?&;](?:[\w-]{1,16}-)?)\w++=(?P<secret>[^\s&"'`<>)\\]{16,512}+[\w%+/-]*+)""",
          hides=f"https://example.com/a?X-Amz-Expires=60&X-Amz-Signature=«{hex_noise(64)}»",
          keeps="https://example.com/?code=invalid_request_error",
-         gate=r"\w++=", pick=where(looks_generated)),
+         gate=r"\w++=", pick=where(looks_like_password)),
     _webhook("hooks", r"hooks\.(?:slack|zapier)\.com/(?:services|workflows|triggers|hooks/catch)/",
              f"https://hooks.slack.com/services/«T024/B512/{noise(24)}»",
              "https://hooks.slack.com/services/T000/B000/XXXXXXXXXXXX"),
