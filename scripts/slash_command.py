@@ -1,0 +1,53 @@
+"""Runs /readback:config and the other user-only commands, as a UserPromptExpansion hook.
+
+The client would put typed arguments into an inline shell line unescaped. A hook gets them as JSON,
+so they never meet a shell, and blocking the expansion shows the result to the person without the
+model taking part. Like the launcher, this runs on Python 3.6 or newer.
+"""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+LAUNCHER = Path(__file__).absolute().parents[1] / "server" / "launch.py"
+COMMANDS = ("off", "on", "config", "forget", "doctor", "export-mcpb", "sync")
+# Unlike a shell, this leaves alone the apostrophe in a title and the backslash in a path or a
+# pattern: a quote counts only around a whole word, and a closing JSON list is one word.
+_WORD = re.compile(
+    r"""\[\s*".*\]$|(--[\w-]+=)?(?:"(.*?)"|'(.*?)'|“(.*?)”|‘(.*?)’)(?!\S)|\S+""", re.DOTALL
+)
+_AS_TYPED_IN_A_SHELL = re.compile(r"(?<=`)readback (?=(?:{})\b)".format("|".join(COMMANDS)))
+
+
+def main() -> None:
+    event = json.loads(sys.stdin.buffer.read())
+    command = event["command_name"].partition(":")[2]
+    if command not in COMMANDS:
+        return
+    done = subprocess.run(
+        [sys.executable, "-I", str(LAUNCHER), command, *words(event["command_args"])],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
+    said = _AS_TYPED_IN_A_SHELL.sub("/readback:", done.stdout).rstrip()
+    # The client heads this with "blocked by hook", which reads like a failure.
+    verdict = "did not succeed" if done.returncode else "is done"
+    reason = f"/readback:{command} {verdict}. It ran here, and was not sent to Claude.\n\n{said}"
+    specific = {"hookEventName": "UserPromptExpansion", "suppressOriginalPrompt": True}
+    print(json.dumps({"decision": "block", "reason": reason, "hookSpecificOutput": specific}))
+
+
+def words(typed: str) -> "list[str]":
+    return [
+        "".join(word.groups("")) if word.lastindex else word[0]
+        for word in _WORD.finditer(typed.strip())
+    ]
+
+
+if __name__ == "__main__":
+    main()
