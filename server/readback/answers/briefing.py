@@ -8,11 +8,12 @@ from readback.answers import catalog
 from readback.answers.answer import Answer, clip, count, place, stamp
 from readback.answers.context import Context
 from readback.answers.expiry import expiry_notes
-from readback.answers.scope import Scope, resolve
+from readback.answers.scope import resolve
 from readback.answers.sessions import SessionItem, fields_of
 from readback.answers.state import waiting_sessions
 from readback.answers.work import Work, work_of
 from readback.index.rows import Session
+from readback.periods import Period
 
 _MANY_SCRIPTED = 20
 """From this many headless sessions on, a project's are a batch job and get one line."""
@@ -26,6 +27,7 @@ class BriefingItem(SessionItem):
     removed: int
     commits: list[str]
     prs: list[str]
+    _name: str
     _heading: str
     _hours: str
     _subject: str
@@ -43,7 +45,7 @@ class BriefingItem(SessionItem):
 
     def short_line(self) -> str:
         if self.waiting:
-            return f"  {place(self.project)}  {self.session[:8]}  {self.wait()}"
+            return f"  {self._name}  {self.session[:8]}  {self.wait()}"
         return self._opening(70) + (f"; {self._tally}" if self._tally else "")
 
     def _opening(self, length: int) -> str:
@@ -69,18 +71,22 @@ def answer(context: Context, query: catalog.Briefing) -> Answer:
     if context.budgeted:
         rest = _fairly(rest)
     listed = [*waiting, *rest]
-    sizes = Counter((s.project, s.machine, s.branch) for s in rest)
-    items = [_item(context, scope, session, session in waiting, sizes) for session in listed[page]]
+    sizes = Counter(map(_group, rest))
+    names = _names({session.project for session in (*active, *waiting)})
+    items = [
+        _item(context, scope.period, s, names[s.project], 0 if s in waiting else sizes[_group(s)])
+        for s in listed[page]
+    ]
     projects = Counter(session.project for session in active)
     headline = (
         f"{scope.label} ({periods.zone()}): {count(len(projects), 'project')}, "
         f"{count(len(active), 'session')}, {len(waiting) or 'none'} waiting on you"
     )
     if len(listed) > 15:
-        busiest = ", ".join(f"{place(p)} {n}" for p, n in projects.most_common(12))
+        busiest = ", ".join(f"{names[p]} {n}" for p, n in projects.most_common(12))
         headline += f"\nSessions by project: {busiest}{', …' if len(projects) > 12 else ''}"
     notes = [
-        f"{place(project)}: {count(n, 'headless session')}, not listed; list_sessions shows them."
+        f"{names[project]}: {count(n, 'headless session')}, not listed; list_sessions shows them."
         for project, n in Counter(batches.values()).items()
     ]
     notes += expiry_notes(context) if active else [context.coverage(), *expiry_notes(context)]
@@ -93,16 +99,23 @@ def _batch_jobs(context: Context, sessions: list[Session]) -> dict[str, str]:
     return {s.id: s.project for s in scripted if sizes[s.project] >= _MANY_SCRIPTED}
 
 
+def _names(projects: set[str]) -> dict[str, str]:
+    """A project goes by its folder's name, unless another has the same."""
+    uses = Counter(map(place, projects))
+    return {path: place(path) if uses[place(path)] == 1 else path for path in projects}
+
+
+def _group(session: Session) -> tuple[str, str, str]:
+    return session.project, session.machine, session.branch
+
+
 def _grouped(sessions: list[Session]) -> list[Session]:
     """By project and branch, with the most recently active first. They come newest first."""
-    order: dict[object, int] = {}
-    for session in sessions:
-        order.setdefault((session.project, session.machine), len(order))
-        order.setdefault((session.project, session.machine, session.branch), len(order))
-    return sorted(
-        sessions,
-        key=lambda s: (order[s.project, s.machine], order[s.project, s.machine, s.branch], s.ended),
-    )
+    order: dict[tuple[str, ...], int] = {}
+    for group in map(_group, sessions):
+        order.setdefault(group[:2], len(order))
+        order.setdefault(group, len(order))
+    return sorted(sessions, key=lambda s: (order[_group(s)[:2]], order[_group(s)], s.ended))
 
 
 def _fairly(sessions: list[Session], first_page: int = 30) -> list[Session]:
@@ -117,20 +130,19 @@ def _fairly(sessions: list[Session], first_page: int = 30) -> list[Session]:
 
 
 def _item(
-    context: Context,
-    scope: Scope,
-    session: Session,
-    waits: bool,
-    sizes: Counter[tuple[str, str, str]],
+    context: Context, period: Period, session: Session, name: str, peers: int
 ) -> BriefingItem:
-    period = scope.period
+    """`peers` is the size of its project and branch's group, or 0 for a session that waits."""
     in_period = session.ended >= period.start and session.started < period.end
     work = work_of(context, session, period) if in_period else Work(branch=session.branch)
-    branch = f" ({work.branch})" if work.branch else ""
-    size = count(sizes[session.project, session.machine, session.branch], "session")
+    where = (
+        name
+        + f" on {session.machine}" * bool(session.machine)
+        + f" ({work.branch})" * bool(work.branch)
+    )
     continued = session.started < period.start
     fields = fields_of(context, session)
-    fields.update(waiting=waits, branch=work.branch)
+    fields.update(waiting=not peers, branch=work.branch)
     return BriefingItem(
         **fields,
         goal=work.goal,
@@ -140,9 +152,8 @@ def _item(
         removed=work.removed,
         commits=work.commits,
         prs=work.pull_requests,
-        _heading="Waiting on you"
-        if waits
-        else f"{place(session.project, session.machine)}{branch}, {size}",
+        _name=name,
+        _heading=f"{where}, {count(peers, 'session')}" if peers else "Waiting on you",
         _hours=_hours(work, period.end - period.start > periods.DAY * 1.5),
         _subject=(work.goal or session.title) if continued else (session.title or work.goal),
         _tally=work.tally(),

@@ -64,7 +64,7 @@ class Gate:
         self._allow = allow
         self._index: Index | None = None
         self._redactor = Redactor()
-        self._turn = threading.Lock()
+        self._turn = threading.RLock()
 
     def ask(
         self,
@@ -76,8 +76,9 @@ class Gate:
         progress: Callable[[int, int], None] | None = None,
     ) -> Reply:
         def request() -> Request:
+            store = self.open().store
             query = requests.parse(tool, arguments)
-            wanted = requests.wanted(tool, query, self.open().store)
+            wanted = requests.wanted(tool, query, store)
             return Request(
                 tool.name,
                 lambda context: tool.answer(context, query),
@@ -150,9 +151,10 @@ class Gate:
         return work()
 
     def close(self) -> None:
-        if self._index:
-            self._index.close()
-        self._index = None
+        with self._turn:
+            if self._index:
+                self._index.close()
+            self._index = None
 
     def _serve(self, request: Request) -> Reply:
         index = self.open()

@@ -35,11 +35,9 @@ class Writer:
             self.remove(old)
             old = None
         entry.id = old.id if old else self._new_file(entry.path)
+        self._save(entry, mark if entry.shown else Bookmark(mark.offset, mark.fingerprint))
         if entry.shown:
             self._put_events(entry.id, batch.events, appended=bool(old))
-        else:
-            mark = Bookmark(offset=mark.offset, fingerprint=mark.fingerprint)
-        self._save(entry, mark)
         if not old or any(event.kind in TYPED for event in batch.events):
             self._retyped.add(entry.identity.session)
         db.executemany("INSERT OR IGNORE INTO history VALUES (?, ?)", batch.history)

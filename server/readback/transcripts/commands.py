@@ -25,7 +25,8 @@ def begin(draft: Draft, call_id: str, command: str, description: str) -> Event:
     text = draft.clean(without_written_text(command), MAX_COMMAND)
     event = draft.add("command", call_id, text, draft.clean(description, 500))
     event.path, event.checks = draft.clean_name(draft.cwd), check_of(text)[:300]
-    if prints_secrets(command):
+    # Judging a command is slow and seldom needed, so it waits, unless its text was not kept whole.
+    if text != command and prints_secrets(command):
         draft.mark.sensitive = [*draft.mark.sensitive[-200:], call_id]
     return event
 
@@ -86,7 +87,8 @@ def finish_job(draft: Draft, report: str, job: str = "") -> None:
 
 
 def _keep_error(draft: Draft, event: Event, output: str) -> None:
-    if draft.error_lines and event.call not in draft.mark.sensitive:
+    is_sensitive = event.call in draft.mark.sensitive or prints_secrets(event.text)
+    if draft.error_lines and not is_sensitive:
         event.error = draft.clean("\n".join(error_lines(output)), MAX_ERROR - 1)
 
 
@@ -117,7 +119,7 @@ def _note_changes(draft: Draft, event: Event, edits: ShellEdits) -> None:
     for path in dict.fromkeys([*recorded, *edits.changed_files, *guessed]):
         change = draft.add("change", f"{event.call}/{path}")
         change.path, change.tool, change.call = draft.clean_name(path), event.tool, event.call
-        change.offset, change.result = event.offset, event.result
+        change.time, change.offset, change.result = event.time, event.offset, event.result
         change.outcome, change.change = "ok", guessed.get(path, "update")
         if file := recorded.get(path):
             change.added, change.removed = line_counts(file.hunks)

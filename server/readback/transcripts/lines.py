@@ -45,7 +45,8 @@ def records(line: bytes) -> tuple[list[Link], bool]:
     except FAULTS:
         pieces, sound = salvage(line)
     found = (part(piece, Record) or part(piece, Link) for piece in pieces)
-    return [record for record in found if record], sound
+    whole = [record for record in found if record]
+    return whole, sound and len(whole) == len(pieces)
 
 
 def records_at(file: BinaryIO, offset: int) -> list[Record]:

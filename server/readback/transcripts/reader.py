@@ -17,6 +17,7 @@ DAMAGED, OVERSIZED = "damaged lines", "oversized lines"
 PASS_BYTES = 16 << 20
 """A pass stops after about this much, which keeps memory flat on a huge transcript."""
 _MAX_FOLDERS = 200
+_MESSAGES = ("user", "assistant")
 _LATEST = datetime(2200, 1, 1).timestamp()
 
 
@@ -94,18 +95,16 @@ class _Reader:
                 self._adopt_summary(uuid, draft.mark.summaries.pop(uuid))
         if record.type in self._ignored:
             return
-        if not isinstance(record, Record):
-            draft.skip(DAMAGED)
-            return
         name = type_name(record)
-        if handler := self._handlers.get(name):
-            if record.message is None and name in ("user", "assistant"):
-                draft.skip(DAMAGED)
+        if not (handler := self._handlers.get(name)):
+            if name not in self._ignored:
+                draft.skip(draft.clean(name, 60))
+        elif not isinstance(record, Record) or (name in _MESSAGES and not record.message):
+            draft.skip(DAMAGED)
+        else:
             self._place(record)
             handler(record)
             self._note_copy(record)
-        elif name not in self._ignored:
-            draft.skip(draft.clean(name, 60))
 
     def _place(self, record: Record) -> None:
         """Take the record's time, folder, branch and speaker as the current ones."""

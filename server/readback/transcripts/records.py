@@ -36,8 +36,11 @@ class Origin(Struct, gc=False):
     kind: str = ""
 
 
-class Attachment(Struct, gc=False, rename="camel"):
+class Typed(Struct, gc=False):
     type: str = ""
+
+
+class Attachment(Typed, gc=False, rename="camel"):
     prompt: Content = None
     command_mode: str | None = None
     origin: Origin | None = None
@@ -68,10 +71,11 @@ class Link(Struct, gc=False, rename="camel"):
     uuid: str | None = None
     parent_uuid: str | None = None
     is_sidechain: bool | None = None
+    subtype: str | None = None
+    attachment: Typed | None = None
 
 
 class Record(Link, gc=False, rename="camel"):
-    subtype: str | None = None
     timestamp: str | None = None
     session_id: str | None = None
     agent_id: str | None = None
@@ -117,7 +121,7 @@ def allowlist() -> Allowlist:
     return Allowlist(document["read"], document["ignored"])
 
 
-def type_name(record: Record) -> str:
+def type_name(record: Link) -> str:
     if record.type == "system":
         return f"system/{record.subtype or ''}"
     if record.type == "attachment":

@@ -17,7 +17,7 @@ from readback.answers.search.wording import Understood, understand
 from readback.answers.turns import reply_to, role_of, text_of
 from readback.errors import NotFoundError, UsageError
 from readback.index.rows import Session
-from readback.transcripts.events import Event
+from readback.transcripts.events import TYPED, Event
 
 _STRONG = 0.55
 """The share of a query's weight that the best hit must hold."""
@@ -172,7 +172,8 @@ def _hit(context: Context, found: Found) -> Hit:
     elif event.kind == "answer":
         speaker += f', asked "{clip(event.detail, 120)}"'
     if (event.kind != "decision" or event.detail == "user") and (reply := reply_to(context, event)):
-        text += f"\n→ {clip(reply.text, 260)}"
+        lead = "→" if event.kind in TYPED else "→ the turn ended:"
+        text += f"\n{lead} {clip(reply.text, 260)}"
     return Hit(
         session=session.forked_from or session.id if session.origin == "note" else session.id,
         ref=reference(session, event),

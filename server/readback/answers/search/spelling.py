@@ -16,9 +16,9 @@ _TWO_SLIPS_FROM = 9
 
 def as_part(vocabulary: Vocabulary, word: str) -> Term | None:
     """The start of a longer word, or two words that were run together."""
-    if not _SHORTEST <= len(word) <= _LONGEST or not word.isalnum():
+    if not _SHORTEST <= len(word) <= _LONGEST:
         return None
-    halves = [phrase(f"{word[:n]} {word[n:]}") for n in range(3, len(word) - 2)]
+    halves = [phrase(f"{word[:n]} {word[n:]}") for n in range(3, len(word) - 2) if word.isalpha()]
     # A prefix is stemmed like any word, and then says too little if much of it was an ending.
     starts = [f"{phrase(word)}*"] if len(root_of(word.lower())) >= len(word) - 1 else []
     for expression in filter(None, (*starts, " OR ".join(halves))):

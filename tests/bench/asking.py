@@ -1,0 +1,35 @@
+"""Asks a store questions in this process, for the benchmarks that measure accuracy."""
+
+import contextlib
+import json
+import tempfile
+from pathlib import Path
+
+from readback.answers.caller import Clues
+from readback.answers.catalog import BY_NAME
+from readback.gate.gate import Gate
+from readback.places import Places
+
+
+class Asker:
+    def __init__(self, gate):
+        self.gate = gate
+
+    def __call__(self, tool, **arguments):
+        return json.loads(self.gate.ask(BY_NAME[tool], arguments, Clues(), json=True).text)
+
+    def all(self, tool, **arguments):
+        items = []
+        while page := self(tool, limit=1000, offset=len(items), **arguments)["items"]:
+            items += page
+        return items
+
+
+@contextlib.contextmanager
+def asking(store):
+    with tempfile.TemporaryDirectory() as home:
+        gate = Gate(Places(Path(store).resolve(), Path(home)), "cli")
+        try:
+            yield Asker(gate)
+        finally:
+            gate.close()
