@@ -36,10 +36,14 @@ def find_uv() -> str:
         print(f"Installing uv into {TOOLS}", file=sys.stderr)
         # With --target, pip also works where the system's Python is externally managed.
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        wanted = ["--upgrade", "--only-binary=:all:", "--target", str(TOOLS / "uv"), "uv"]
-        subprocess.call([*pip, *wanted], stdin=subprocess.DEVNULL, stdout=sys.stderr)
+        pip += ["--upgrade", "--target", str(TOOLS / "uv")]
+        # The wheel holds a program that needs no Python, however old this one is.
+        pip += ["--only-binary=:all:", "--ignore-requires-python", "uv"]
+        environment = dict(os.environ, PIP_USER="0")
+        subprocess.call(pip, env=environment, stdin=subprocess.DEVNULL, stdout=sys.stderr)
     return shutil.which("uv") or sys.exit(
-        "pip could not install uv. Check the network, or install uv yourself, then try again."
+        "pip could not install uv. It needs the network, and to be version 19.3 or newer. "
+        "See to that, or install uv yourself, then try again."
     )
 
 

@@ -6,6 +6,7 @@ model taking part. Like the launcher, this runs on Python 3.6 or newer.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -18,7 +19,10 @@ COMMANDS = ("off", "on", "config", "forget", "doctor", "export-mcpb", "sync")
 _WORD = re.compile(
     r"""\[\s*".*\]$|(--[\w-]+=)?(?:"(.*?)"|'(.*?)'|“(.*?)”|‘(.*?)’)(?!\S)|\S+""", re.DOTALL
 )
-_AS_TYPED_IN_A_SHELL = re.compile(r"(?<=`)readback (?=(?:{})\b)".format("|".join(COMMANDS)))
+_AS_TYPED_IN_A_SHELL = re.compile(
+    # Advice is in backticks or on an indented line. Elsewhere, "readback off" may be prose.
+    r"(?:(?<=`)|(?<=  ))readback (?=(?:{})\b)".format("|".join(COMMANDS))
+)
 
 
 def main() -> None:
@@ -26,8 +30,13 @@ def main() -> None:
     command = event["command_name"].partition(":")[2]
     if command not in COMMANDS:
         return
+    arguments = words(event["command_args"])
+    if command == "forget" and [word.lower() for word in arguments] == ["current"]:
+        arguments = [event["session_id"]]
+    # With this set, readback would take the model for the caller. Here it is the owner.
+    os.environ.pop("CLAUDE_CODE_SESSION_ID", None)
     done = subprocess.run(
-        [sys.executable, "-I", str(LAUNCHER), command, *words(event["command_args"])],
+        [sys.executable, "-I", str(LAUNCHER), command, *arguments],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

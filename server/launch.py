@@ -15,12 +15,16 @@ ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 PYTHONS = ">=3.11,<3.15"
 """Those for which every pinned dependency has wheels."""
 SOURCES = ("pyproject.toml", "constraints.txt", "schema", "server")
+# Whatever goes wrong, the status is 0. A process this short needs no collector and no teardown.
 _QUIET_HOOK = """
+import gc, os, sys
+gc.disable()
 try:
     from readback.surfaces.hooks import main
     main()
-except BaseException:
-    pass
+    sys.stdout.flush()
+finally:
+    os._exit(0)
 """
 
 

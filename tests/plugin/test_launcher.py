@@ -1,0 +1,140 @@
+"""server/launch.py and scripts/run.py, with the real uv and no client."""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import readback
+from tests.plugin.harness import REPOSITORY, clean_copy, launch, set_version
+from tests.support.real import require
+
+VERSION = f"readback {readback.__version__}\n"
+
+
+@pytest.fixture
+def fresh(tmp_path, plugin):
+    """A copy that was never started. `plugin` has put every dependency in the uv cache."""
+    return clean_copy(tmp_path / "it's #1 [new]")
+
+
+def interpreter(root, extra="default"):
+    return (root / ".tools" / f"interpreter-{extra}").read_text().partition("\n")[2]
+
+
+def start_event(session):
+    return json.dumps({"hook_event_name": "SessionStart", "session_id": "new", "cwd": session.cwd})
+
+
+@pytest.mark.parametrize("path", ["server/launch.py", "scripts/run.py", "scripts/slash_command.py"])
+def test_the_scripts_suit_an_old_python(path):
+    tree = ast.parse((REPOSITORY / path).read_bytes(), feature_version=(3, 6))
+    imported = {a.name for n in ast.walk(tree) if isinstance(n, ast.Import) for a in n.names}
+    imported |= {n.module for n in ast.walk(tree) if isinstance(n, ast.ImportFrom)}
+    assert imported - sys.stdlib_module_names <= {"launch"}
+
+
+def test_a_first_start_keeps_standard_input_and_an_edit_takes_effect(fresh, uv_cache, machine):
+    session = machine.session()
+    session.user("Fix the import")
+    session.bash("pytest", "ModuleNotFoundError: No module named 'invoice_totals'", code=1)
+    session.edit("billing.py")
+    session.bash("pytest", "3 passed")
+    offline = {"UV_CACHE_DIR": uv_cache, "UV_OFFLINE": "1", **machine.places.environment()}
+    asked = launch(fresh, "fix", "-", stdin="No module named 'invoice_totals'", **offline)
+    assert "billing.py" in asked.stdout, asked.stderr
+
+    set_version(fresh, "99.0.0")
+    assert launch(fresh, "--version", **offline).stdout == "readback 99.0.0\n"
+
+
+def test_it_recovers_after_the_uv_cache_is_cleaned(fresh, tmp_path):
+    cache = tmp_path / "cache"
+    assert launch(fresh, "--version", UV_CACHE_DIR=cache).stdout == VERSION
+    subprocess.run([require("uv"), "cache", "clean", "-q", "--cache-dir", cache], check=True)
+
+    hook = launch(fresh, "hook", stdin="{}", UV_CACHE_DIR=cache)
+    assert (hook.returncode, hook.stdout, hook.stderr) == (0, "", "")
+    assert not list(cache.rglob("readback*")), "a hook never installs"
+
+    stranded = launch(fresh, "--version", UV_CACHE_DIR=cache, UV_OFFLINE="1")
+    assert stranded.returncode == 1
+    assert "needs the network once" in stranded.stderr
+    assert launch(fresh, "--version", UV_CACHE_DIR=cache).stdout == VERSION
+
+
+def test_a_warm_start_does_not_need_uv(plugin, monkeypatch):
+    monkeypatch.setenv("UV", "missing-uv")
+    command = [sys.executable, "-I", plugin / "server" / "launch.py", "--version"]
+    assert subprocess.check_output(command, text=True) == VERSION
+
+
+def test_a_command_that_fails_runs_once_and_keeps_its_status(plugin, uv_cache, machine):
+    variables = {"UV_CACHE_DIR": uv_cache, **machine.places.environment()}
+    done = launch(plugin, "briefing", "the day after never", **variables)
+    assert done.returncode == 2
+    assert done.stderr.count("readback: ") == 1
+    assert len(machine.items("audit")) == 1
+
+
+def test_the_projects_own_modules_are_not_imported(plugin, uv_cache, machine, tmp_path):
+    for name in ("json", "zlib", "readback", "sitecustomize"):
+        (tmp_path / f"{name}.py").write_text("open('imported', 'w')")
+    session = machine.session().turn("Add backoff to webhook retries")
+    variables = {"UV_CACHE_DIR": uv_cache, "PYTHONPATH": ".", **machine.places.environment()}
+    assert "backoff" in launch(plugin, "sessions", cwd=tmp_path, **variables).stdout
+    hook = launch(plugin, "hook", stdin=start_event(session), cwd=tmp_path, **variables)
+    assert "backoff" in hook.stdout
+    assert not (tmp_path / "imported").exists()
+
+
+@pytest.mark.parametrize("event", ["", "not JSON", "[]", '{"cwd": 3}'])
+def test_a_hook_is_silent_about_a_bad_event(plugin, uv_cache, event):
+    done = launch(plugin, "hook", stdin=event, UV_CACHE_DIR=uv_cache)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_the_environment_is_pinned_and_compiled_and_only_sync_has_the_extra(plugin, uv_cache):
+    def installed(extra):
+        command = [require("uv"), "pip", "freeze", "-q", "--python", interpreter(plugin, extra)]
+        lines = subprocess.check_output(command, text=True).splitlines()
+        return {line for line in lines if not line.startswith("readback")}
+
+    assert launch(plugin, "sync", "--help", UV_CACHE_DIR=uv_cache).returncode == 0
+    pins = {line.split()[0] for line in (plugin / "constraints.txt").open() if line.strip()}
+    assert installed("default") < installed("s3") <= pins
+    added = {line.partition("==")[0] for line in installed("s3") - installed("default")}
+    assert {"fsspec", "pyrage", "s3fs"} <= added
+    assert list(Path(interpreter(plugin)).parents[1].rglob("readback/answers/*/read.*.pyc"))
+
+
+def test_a_newcomer_with_only_pip_runs_the_demo_and_the_tests(fresh, uv_cache, tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "bare"], check=True)
+    python = shutil.which("python", path=next((tmp_path / "bare").glob("[bS]*")))
+    (fresh / "tests").mkdir()
+    (fresh / "tests" / "test_one.py").write_text(
+        "import hypothesis, readback, shutil\n"
+        "def test_chosen(): assert '.tools' in shutil.which('uvx')\n"
+        "def test_other(): assert False\n"
+    )
+    folders = [f for f in os.get_exec_path() if not shutil.which("uv", path=f)]
+    path = os.pathsep.join([os.path.dirname(python), *folders])
+
+    def run(*arguments):
+        env = os.environ | {"PATH": path, "UV_CACHE_DIR": str(uv_cache)}
+        command = [python, fresh / "scripts" / "run.py", *arguments]
+        return subprocess.run(command, env=env, capture_output=True, encoding="utf-8")
+
+    demo = run("demo")
+    assert "Waiting on you" in demo.stdout, demo.stderr
+    assert "Installing uv" in demo.stderr
+    chosen = run("test", "-k", "chosen")
+    assert "1 passed, 1 deselected" in chosen.stdout, chosen.stdout + chosen.stderr
+    assert "Installing uv" not in chosen.stderr
+    assert run("test").returncode == 1
+    assert run("--version").stdout == VERSION
