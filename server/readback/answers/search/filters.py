@@ -12,6 +12,7 @@ from readback.index.database import FILE_BITS
 from readback.index.rows import placeholders
 from readback.paths import name_of
 from readback.periods import Period
+from readback.transcripts.events import Event
 
 _TYPED = (
     "(kind IN ('prompt', 'slash', 'answer', 'feedback') OR kind = 'decision' AND detail = 'user')"
@@ -48,6 +49,21 @@ class Filters(NamedTuple):
     @property
     def narrows_events(self) -> bool:
         return self.where != "1" or self.scope.period[:2] != Period()[:2]
+
+    def events_between(self, context: Context, first: int, last: int) -> list[Event]:
+        where = "number BETWEEN ? AND ? AND NOT copied AND +time >= ? AND +time < ?"
+        values = (first, last, *self.scope.period[:2], *self.values)
+        events = context.events(f"{where} AND {self.where}", values)
+        return [event for event in events if self.admits(context, event)]
+
+    def admits(self, context: Context, event: Event) -> bool:
+        """What SQL cannot tell: whether a failure was fixed."""
+        if not self.solutions:
+            return True
+        from readback.answers.fixes import follow
+
+        session = context.owner(event.number)
+        return session is not None and follow(context, session, event).status == "verified"
 
 
 def build(context: Context, scope: Scope, given: dict[str, list[str]], has_words: bool) -> Filters:

@@ -6,31 +6,37 @@ from typing import NamedTuple
 
 from readback.answers.context import Context
 from readback.answers.search.filters import Filters
+from readback.answers.search.snippets import Sighting, sight
 from readback.answers.search.terms import Term, phrase
 from readback.index.database import FILE_BITS
+from readback.index.rows import placeholders
 from readback.periods import DAY
 
-_COLUMN_WEIGHTS = "2.0, 1.0, 0.7, 0.7, 0.3"  # user, assistant, action, error, decision
+_COLUMN_WEIGHTS = "1.0, 1.0, 1.0, 1.0, 0.3"  # user, assistant, action, error, decision
 _SCORED = 1_500
 """BM25 runs on about this many passages: those that hold the query's rarer terms."""
-_KEPT = 200
-_COUNTED = 6_000
+_KEPT = 60
+_READ = 15
+"""So many of the best passages are read, to see how close together the words stand."""
+_COUNTED = 3_000
 """The session view counts terms, rarest first, until it has met this many passages."""
-_FUSION_K, _SESSION_WEIGHT = 2, 0.6
-_REWOUND, _ECHO, _SAME_PROJECT, _RECENT = 0.5, 0.5, 1.1, 0.08
+_FUSION_K, _SESSION_WEIGHT, _CLOSENESS = 2, 0.4, 0.8
+_REWOUND, _ECHO, _SAME_PROJECT, _RECENT = 0.5, 0.5, 1.1, 0.03
 
 
 class Wording(NamedTuple):
     terms: list[Term]
     required: list[Term]
     excluded: list[str]
+    pairs: list[Term]
+    """They find nothing new, but lift passages that have the words side by side."""
 
     @property
     def everything(self) -> list[Term]:
         return [*self.terms, *self.required]
 
     def expression(self, columns: frozenset[str]) -> str:
-        found = " OR ".join(term.expression for term in self.everything)
+        found = " OR ".join(term.expression for term in (*self.everything, *self.pairs))
         whole = " AND ".join([f"({found})", *(term.expression for term in self.required)])
         if columns:
             whole = f"{{{' '.join(sorted(columns))}}}: ({whole})"
@@ -39,6 +45,10 @@ class Wording(NamedTuple):
 
 class Passage(NamedTuple):
     score: float
+    key: int
+    """Breaks ties the same way in any index."""
+    boost: float
+    session: str
     first: int
     last: int
 
@@ -50,30 +60,57 @@ class Candidate(NamedTuple):
     """Best first."""
 
 
-def rank(context: Context, filters: Filters, wording: Wording, wanted: int) -> list[Candidate]:
-    passages: dict[str, list[Passage]] = defaultdict(list)
-    files: dict[str, set[int]] = defaultdict(set)
-    rare = [] if wording.required else _rarest(wording.terms, _SCORED)
-    rare = rare if len(rare) < len(wording.terms) else []
-    # A few long sessions can fill a round, so further rounds leave out the files already seen.
-    for _ in range(6):
-        seen = [file for group in files.values() for file in group]
-        rows = _best_passages(context, filters, wording, rare, seen, max(_KEPT, 3 * wanted))
-        for session, passage in rows:
-            files[session].add(passage.first >> FILE_BITS)
-            passages[session] += [passage] if passage.score else []
-        is_full = len(rows) >= _KEPT
-        if sum(map(bool, passages.values())) >= wanted or not (is_full or rare):
-            break
-        rare = rare if is_full else []
-    found = {session: sorted(some, reverse=True) for session, some in passages.items() if some}
-    by_passage = sorted(found, key=lambda session: (-found[session][0].score, session))
-    whole = _session_scores(context, wording.everything, {s: files[s] for s in found})
-    by_session = {s: n for n, s in enumerate(sorted(by_passage, key=lambda s: -whole[s]))}
-    return [
-        Candidate(s, 1 / (_FUSION_K + n) + _SESSION_WEIGHT / (_FUSION_K + by_session[s]), found[s])
-        for n, s in enumerate(by_passage)
-    ]
+class Ranker:
+    def __init__(self, context: Context, filters: Filters, wording: Wording) -> None:
+        self.terms = [*wording.everything, *wording.pairs]
+        self._context = context
+        self._filters = filters
+        self._wording = wording
+        self._sightings: dict[int, Sighting | None] = {}
+
+    def rank(self, wanted: int) -> list[Candidate]:
+        best = sorted(self._gather(wanted), reverse=True)
+        for n, passage in enumerate(best[:_READ]):
+            if seen := self.sighting(passage):
+                closeness = _CLOSENESS * seen.closeness * passage.boost
+                best[n] = passage._replace(score=passage.score + closeness)
+        passages: dict[str, list[Passage]] = defaultdict(list)
+        for passage in sorted(best, reverse=True):
+            passages[passage.session].append(passage)
+        whole = _session_scores(self._context, self._wording.everything, list(passages))
+        places = {s: n for n, s in enumerate(sorted(passages, key=lambda s: -whole[s]))}
+        return [
+            Candidate(s, 1 / (_FUSION_K + n) + _SESSION_WEIGHT / (_FUSION_K + places[s]), some)
+            for n, (s, some) in enumerate(passages.items())
+        ]
+
+    def sighting(self, passage: Passage) -> Sighting | None:
+        """What to quote of a passage. None if no event that passes the filters matches."""
+        if passage.first not in self._sightings:
+            filters = self._filters
+            events = filters.events_between(self._context, passage.first, passage.last)
+            seen = sight(self.terms, events) if events else None
+            # Otherwise the words may be in the events that were left out.
+            is_whole = len(events) > passage.last - passage.first
+            matches = seen and (seen.words or is_whole or filters.solutions)
+            self._sightings[passage.first] = seen if matches else None
+        return self._sightings[passage.first]
+
+    def _gather(self, wanted: int) -> list[Passage]:
+        terms, found = self._wording.terms, list[Passage]()
+        rare = [] if self._wording.required else _rarest(terms, _SCORED)
+        rare = rare if len(rare) < len(terms) else []
+        # A few long sessions can fill a round, so further rounds leave out the files seen.
+        for round_number in range(4):
+            seen = [passage.first >> FILE_BITS for passage in found]
+            limit = max(_KEPT, 4 * wanted) << round_number
+            rows = _best_passages(self._context, self._filters, self._wording, rare, seen, limit)
+            found += rows
+            sessions = {passage.session for passage in found if passage.boost}
+            if len(sessions) >= wanted or not (len(rows) == limit or rare):
+                break
+            rare = rare if len(rows) == limit else []
+        return [passage for passage in found if passage.boost]
 
 
 def _rarest(terms: list[Term], passages: int) -> list[Term]:
@@ -93,7 +130,7 @@ def _best_passages(
     rare: list[Term],
     seen: list[int],
     limit: int,
-) -> list[tuple[str, Passage]]:
+) -> list[Passage]:
     where, values = filters.scope.files("search.rowid")
     where += f" AND search.rowid >> {FILE_BITS} NOT IN ({','.join(map(str, seen))})"
     if rare:
@@ -113,8 +150,9 @@ def _best_passages(
         values += (*filters.scope.period[:2], *filters.values)
     rows = context.db.execute(
         f"""
-        SELECT shown.id, -score, first, last, echo, opening.rewound, opening.time, shown.project,
-            shown.turn_began, opening.copied AND (SELECT copied FROM events WHERE number = last)
+        SELECT shown.id, -score, first, last, echo, opening.rewound, opening.time, opening.key,
+            shown.project, shown.turn_began,
+            opening.copied AND (SELECT copied FROM events WHERE number = last)
         FROM (
             SELECT search.rowid AS hit, bm25(search, {_COLUMN_WEIGHTS}) AS score FROM search
             WHERE search MATCH ? AND {where} ORDER BY score LIMIT {limit}
@@ -127,36 +165,35 @@ def _best_passages(
         [wording.expression(filters.columns), *values],
     )
     caller, found = context.caller, []
-    for session, score, first, last, echo, rewound, time, project, turn_began, copied in rows:
-        score *= (_ECHO if echo else 1) * (_REWOUND if rewound else 1)
-        score *= _SAME_PROJECT if project == caller.project else 1
-        score *= 1 + _RECENT * 0.5 ** (max(context.now - time, 0) / (30 * DAY))
+    for session, score, first, last, echo, rewound, time, key, project, turn_began, copied in rows:
         is_the_question = session == caller.session and time >= turn_began
-        found.append((session, Passage(0 if copied or is_the_question else score, first, last)))
+        boost = 0.0 if copied or is_the_question else 1.0
+        boost *= (_ECHO if echo else 1) * (_REWOUND if rewound else 1)
+        boost *= _SAME_PROJECT if project == caller.project else 1
+        boost *= 1 + _RECENT * 0.5 ** (max(context.now - time, 0) / (30 * DAY))
+        found.append(Passage(score * boost, key, boost, session, first, last))
     return found
 
 
-def _session_scores(
-    context: Context, terms: list[Term], files: dict[str, set[int]]
-) -> dict[str, float]:
+def _session_scores(context: Context, terms: list[Term], sessions: list[str]) -> dict[str, float]:
     """TF-IDF, where a term's frequency is the number of the session's passages that hold it."""
-    db, scores = context.db, dict.fromkeys(files, 0.0)
-    (sessions,) = db.execute("SELECT count(*) FROM files").fetchone()
-    sizes = {
-        session: sum(
-            db.execute(
-                "SELECT count(*) FROM passages WHERE first >= ? AND first < ?",
-                (file << FILE_BITS, (file + 1) << FILE_BITS),
-            ).fetchone()[0]
-            for file in group
-        )
-        for session, group in files.items()
-    }
+    db, scores = context.db, dict.fromkeys(sessions, 0.0)
+    files = db.execute(
+        f"SELECT CAST(id AS TEXT), session, (SELECT count(*) FROM passages WHERE first"
+        f" BETWEEN id << {FILE_BITS} AND ((id + 1) << {FILE_BITS}) - 1)"
+        f" FROM files WHERE session IN ({placeholders(len(sessions))})",
+        sessions,
+    ).fetchall()
+    sizes: Counter[str] = Counter()
+    for _, session, size in files:
+        sizes[session] += size
     for term in _rarest(terms, _COUNTED):
         sql = f"SELECT group_concat(rowid >> {FILE_BITS}) FROM search WHERE search MATCH ?"
-        counts = Counter((db.execute(sql, (term.expression,)).fetchone()[0] or "").split(","))
-        rarity = math.log(1 + sessions / len(counts))
-        for session, group in files.items():
-            frequency = sum(counts.get(str(file), 0) for file in group)
-            scores[session] += rarity * frequency / (frequency + 0.5 + 0.03 * sizes[session])
+        by_file = Counter((db.execute(sql, (term.expression,)).fetchone()[0] or "").split(","))
+        frequencies: dict[str, int] = defaultdict(int)
+        for file, session, _ in files:
+            frequencies[session] += by_file.get(file, 0)
+        rarity = math.log(1 + len(context.scan.files) / len(by_file))
+        for session, frequency in frequencies.items():
+            scores[session] += rarity * frequency / (frequency + 0.5 + 0.5 * sizes[session])
     return scores

@@ -10,8 +10,8 @@ from readback.answers.context import Context
 from readback.answers.scope import newest, resolve
 from readback.answers.search import filters, syntax
 from readback.answers.search.filters import Filters
-from readback.answers.search.ranking import Candidate, Wording, rank
-from readback.answers.search.snippets import best_event, snippet
+from readback.answers.search.ranking import Candidate, Ranker
+from readback.answers.search.snippets import snippet
 from readback.answers.search.terms import Term, Vocabulary
 from readback.answers.search.wording import Understood, understand
 from readback.answers.turns import reply_to, role_of, text_of
@@ -90,48 +90,25 @@ def _ranked(
     context: Context, narrowing: Filters, understood: list[Understood], wanted: int
 ) -> tuple[list[Found], int]:
     scores: dict[str, float] = {}
-    best: dict[str, tuple[Candidate, Wording]] = {}
+    best: dict[str, tuple[Candidate, Ranker]] = {}
     for wording in (each.wording for each in understood if each.wording.everything):
-        for candidate in rank(context, narrowing, wording, wanted + 4):
-            session = candidate.session
-            scores[session] = scores.get(session, 0) + candidate.score
-            if session not in best or candidate.score > best[session][0].score:
-                best[session] = candidate, wording
+        ranker = Ranker(context, narrowing, wording)
+        for candidate in ranker.rank(wanted + 2):
+            name = candidate.session
+            scores[name] = scores.get(name, 0) + candidate.score
+            if name not in best or candidate.score > best[name][0].score:
+                best[name] = candidate, ranker
     found, total = [], len(scores)
-    for session in sorted(scores, key=lambda session: -scores[session]):
-        if hit := _open(context, narrowing, *best[session]):
-            found.append(hit)
+    for name in sorted(scores, key=lambda name: -scores[name]):
+        candidate, ranker = best[name]
+        seen = next(filter(None, map(ranker.sighting, candidate.passages[:10])), None)
+        if seen and (session := context.owner(seen.event.number)):
+            found.append(Found(session, seen.event, ranker.terms, seen.words))
         else:
             total -= 1
         if len(found) == wanted:
             break
     return found, total
-
-
-def _open(
-    context: Context, narrowing: Filters, candidate: Candidate, wording: Wording
-) -> Found | None:
-    """The first of a session's passages in which an event that passes the filters matches."""
-    where = (
-        "number BETWEEN ? AND ? AND NOT copied AND kind != 'own' AND +time >= ? AND +time < ?"
-        f" AND {narrowing.where}"
-    )
-    for _, first, last in candidate.passages[:10]:
-        session = context.owner(first)
-        events = list(
-            context.events(where, (first, last, *narrowing.scope.period[:2], *narrowing.values))
-        )
-        if session and narrowing.solutions:
-            events = [event for event in events if _was_fixed(context, session, event)]
-        if session and events:
-            event, words = best_event(wording.everything, events)
-            if (
-                words
-                or narrowing.solutions
-                or not (narrowing.narrows_events or session.forked_from)
-            ):
-                return Found(session, event, wording.everything, words)
-    return None
 
 
 def _newest(context: Context, narrowing: Filters, excluded: list[str]) -> Iterator[Found]:
@@ -149,18 +126,12 @@ def _newest(context: Context, narrowing: Filters, excluded: list[str]) -> Iterat
             yield pending.pop(0)
         for _, event in newest(context, scope._replace(session=session), where, narrowing.values):
             unwanted = any(word.lower() in text_of(event, "").lower() for word in excluded)
-            if not unwanted and (not narrowing.solutions or _was_fixed(context, session, event)):
+            if not unwanted and narrowing.admits(context, event):
                 pending = sorted(
                     [*pending, Found(session, event, [], set())], key=lambda f: -f.event.time
                 )
                 break
     yield from pending
-
-
-def _was_fixed(context: Context, session: Session, event: Event) -> bool:
-    from readback.answers.fixes import follow
-
-    return follow(context, session, event).status == "verified"
 
 
 def _hit(context: Context, found: Found) -> Hit:

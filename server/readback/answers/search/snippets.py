@@ -1,4 +1,6 @@
-"""Picks the event of a passage that best shows a match, and the stretch of it to quote."""
+"""Finds where in a passage a query's words stand closest together."""
+
+from typing import NamedTuple
 
 from readback.answers.answer import clip
 from readback.answers.search.terms import Term, folded
@@ -6,48 +8,73 @@ from readback.index.passages import text_of
 from readback.transcripts.events import TYPED, Event
 
 LENGTH = 280
+_WINDOW = 220
+_OWN_WORDS = 0.6
+"""The bonus for words that the person typed, or that title the session."""
+_SHORT_MESSAGE = 600
+_MAX_OCCURRENCES = 12
 
 
-def matched(terms: list[Term], text: str) -> list[Term]:
-    lower = folded(text)
-    return [term for term in terms if any(needle in lower for needle in term.needles)]
+class Sighting(NamedTuple):
+    event: Event
+    """The one to quote."""
+    closeness: float
+    words: set[str]
+    """Those found in any event of the passage."""
 
 
-def best_event(terms: list[Term], events: list[Event]) -> tuple[Event, set[str]]:
-    """The event to quote, and the words found in any of them."""
-    found = [matched(terms, f"{text_of(event)} {event.error}") for event in events]
-
-    def merit(n: int) -> tuple[float, bool, bool]:
-        kind = events[n].kind
-        weight = sum(term.weight for term in found[n]) * (0.6 if kind in ("title", "call") else 1)
-        return weight, kind in TYPED, kind != "decision"
-
-    return events[max(range(len(events)), key=merit)], {
-        term.word for some in found for term in some
-    }
+def sight(terms: list[Term], events: list[Event]) -> Sighting:
+    best, merit, closest, own = events[0], -1.0, 0.0, 0.0
+    words: set[str] = set()
+    for event in events:
+        text = folded(f"{text_of(event)} {event.error}")
+        found = [term for term in terms if any(map(text.__contains__, term.needles))]
+        words.update(term.word for term in found)
+        weight = sum(term.weight for term in found)
+        if event.kind in TYPED or event.kind == "title":
+            own = max(own, weight * min(1, _SHORT_MESSAGE / len(text)) ** 0.5)
+        if len(text) > _WINDOW and len(found) > 1 and weight > merit / 1.2:
+            weight = _densest(found, text)[0]
+        closest = max(closest, weight)
+        weight *= 1.2 if event.kind in TYPED else 0.6 if event.kind in ("title", "call") else 1
+        if weight > merit:
+            best, merit = event, weight
+    return Sighting(best, closest + _OWN_WORDS * own, words)
 
 
 def snippet(terms: list[Term], text: str) -> str:
-    lower = folded(text)
-    places = sorted(
-        (position, term.word, term.weight)
-        for term in terms
-        for needle in term.needles
-        for position in _occurrences(lower, needle)
-    )
-
-    def weight_from(start: int) -> float:
-        return sum({word: w for at, word, w in places if 0 <= at - start < LENGTH - 80}.values())
-
-    start = max((place[0] for place in places), key=weight_from, default=0)
-    if start < 80 or len(text) <= LENGTH:
+    start = _densest(terms, folded(text))[1] if len(text) > LENGTH else 0
+    if start < LENGTH - _WINDOW:
         return clip(text, LENGTH)
-    start = text.find(" ", start - 60, start) + 1 or start - 20
+    start = text.find(" ", start - (LENGTH - _WINDOW), start) + 1 or start - 20
     return "…" + clip(text[start:], LENGTH)
 
 
-def _occurrences(text: str, needle: str, most: int = 8) -> list[int]:
+def _densest(terms: list[Term], text: str) -> tuple[float, int]:
+    """The greatest weight of different terms within one window, and where that starts."""
+    places = sorted(
+        (place, number)
+        for number, term in enumerate(terms)
+        for needle in term.needles
+        for place in _occurrences(text, needle)
+    )
+    inside, first = [0] * len(terms), 0
+    weight, best = 0.0, (0.0, 0)
+    for place, number in places:
+        weight += 0 if inside[number] else terms[number].weight
+        inside[number] += 1
+        while place - places[first][0] > _WINDOW:
+            leaving = places[first][1]
+            inside[leaving] -= 1
+            weight -= 0 if inside[leaving] else terms[leaving].weight
+            first += 1
+        if weight > best[0] + 1e-9:
+            best = weight, places[first][0]
+    return best
+
+
+def _occurrences(text: str, needle: str) -> list[int]:
     found = [text.find(needle)]
-    while found[-1] >= 0 and len(found) <= most:
+    while found[-1] >= 0 and len(found) <= _MAX_OCCURRENCES:
         found.append(text.find(needle, found[-1] + 1))
     return found[:-1]

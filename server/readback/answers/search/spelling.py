@@ -11,7 +11,7 @@ from readback.index.words import parts_of
 
 _SHORTEST = 4
 _LONGEST = 40
-_TWO_SLIPS_FROM = 9
+_TWO_SLIPS_FROM = 8
 
 
 def as_part(vocabulary: Vocabulary, word: str) -> Term | None:
@@ -38,26 +38,31 @@ def corrected(context: Context, vocabulary: Vocabulary, word: str) -> str:
     if not _SHORTEST <= len(typed) <= _LONGEST or not (typed.isascii() and typed.isalpha()):
         return ""
     slips = 2 if len(typed) >= _TWO_SLIPS_FROM else 1
-    for candidate in _candidates(vocabulary, typed, slips):
+    for candidate, allowed in _candidates(vocabulary, typed, slips):
         words = _words_near(context, candidate)
         if best := process.extractOne(
-            typed, words, scorer=OSA.distance, processor=str.lower, score_cutoff=slips
+            typed, words, scorer=OSA.distance, processor=str.lower, score_cutoff=allowed
         ):
             return str(best[0])
     return ""
 
 
-def _candidates(vocabulary: Vocabulary, typed: str, slips: int) -> Iterator[str]:
+def _candidates(vocabulary: Vocabulary, typed: str, slips: int) -> Iterator[tuple[str, int]]:
+    """Words whose stem occurs, each with how far from the typed word a real form of it may be."""
     from rapidfuzz.distance import OSA
 
-    yield from _known(vocabulary, sorted(set(_one_slip(typed))))
+    known = _known(vocabulary, sorted(set(_one_slip(typed))))
+    yield from ((word, slips) for word in known)
     if slips > 1:
+        # The history may hold only another form of the word: marshalnig finds marshal.
+        yield from ((word, slips + 2) for word in known)
         stems = vocabulary.db.execute(
             "SELECT term FROM stems WHERE term >= ? AND term < ? ORDER BY doc DESC",
             (typed[:3], typed[:3] + "\x7f"),
         ).fetchall()
         near = [s for (s,) in stems if len(s) > 5 and OSA.distance(s, typed[: len(s)]) <= slips]
-        yield from sorted(near, key=lambda stem: OSA.distance(stem, root_of(typed)))[:4]
+        for stem in sorted(near, key=lambda stem: OSA.distance(stem, root_of(typed)))[:4]:
+            yield stem, slips
 
 
 def _known(vocabulary: Vocabulary, words: list[str]) -> list[str]:

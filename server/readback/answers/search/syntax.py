@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 from typing import NamedTuple
 
 from readback.answers.search.terms import STOP_WORDS
@@ -20,6 +21,13 @@ FILTERS = (
     "after",
 )
 MAX_WORDS = 24
+_FRAMING = frozenset(
+    """actually ago already asked back bring brought came choose chose come decide decided discuss
+    discussed earlier get gets go got happened like made make mentioned never one previously put
+    rather really recall remember remind rid said still take talked thing things told took use used
+    using versus vs want wanted way went wondered yesterday""".split()  # noqa: SIM905
+)
+"""Words that carry a question, not its topic. In a history of code they look rare."""
 _PIECE = re.compile(
     rf"""(?P<filter>{"|".join(FILTERS)}):(?P<value>"[^"]+"|[^\s"]+)
     | (?P<minus>-(?=["\w]))? (?: "(?P<quoted>[^"]*)" | (?P<bare>[^\s"]+) )""",
@@ -33,10 +41,12 @@ class Parsed(NamedTuple):
     phrases: list[str]
     excluded: list[str]
     filters: dict[str, list[str]]
+    pairs: list[tuple[str, str]]
+    """Words that stood side by side."""
 
 
 def parse(query: str) -> Parsed:
-    parsed = Parsed([], [], [], {})
+    parsed = Parsed([], [], [], {}, [])
     text = unicodedata.normalize("NFC", query).replace("“", '"').replace("”", '"')
     for piece in _PIECE.finditer(text):
         content = piece["quoted"] or piece["bare"] or ""
@@ -52,7 +62,8 @@ def parse(query: str) -> Parsed:
         else:
             parsed.words.extend(_words(content))
     telling = [word for word in parsed.words if word.lower() not in STOP_WORDS]
-    words = telling if telling or parsed.phrases else parsed.words
+    topical = [word for word in telling if word.lower() not in _FRAMING]
+    words = topical or telling or ([] if parsed.phrases else parsed.words)
     unique = list({word.lower(): word for word in words}.values())
     longest = set(sorted(unique, key=len, reverse=True)[:MAX_WORDS])
     return Parsed(
@@ -60,6 +71,7 @@ def parse(query: str) -> Parsed:
         parsed.phrases[:MAX_WORDS],
         parsed.excluded[:MAX_WORDS],
         parsed.filters,
+        [pair for pair in pairwise(parsed.words) if longest.issuperset(pair)],
     )
 
 

@@ -18,6 +18,7 @@ STOP_WORDS = frozenset(
     was wasn we were what when where whether which while who whom why will with would you your
     """.split()  # noqa: SIM905
 )
+_PREFIX = re.compile(r"^(auto|multi|non|post|pre|sub)(?=[a-z]{4})", re.IGNORECASE)
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ments?|ingly|ing|edly|ed|ies|es|ly|ers?|[esy])$")
 
 
@@ -51,16 +52,14 @@ class Vocabulary:
 
     def term(self, word: str) -> Term:
         parts = parts_of(word)
-        forms = dict.fromkeys(map(phrase, (word, parts)))
+        # sub-agent and subagent are one word.
+        apart = _PREFIX.sub(r"\1 ", parts)
+        joined = word.replace("-", "") if word.count("-") == 1 else word
+        forms = dict.fromkeys(map(phrase, (word, apart, joined)))
         expression = f"({' OR '.join(forms)})"
         passages = self.count(expression)
-        needles: tuple[str, ...] = (
-            root_of(folded(word)),
-            folded(parts).replace(" ", "_"),
-            folded(parts),
-        )
-        pieces = re.findall(r"[^\W_]+", folded(parts))
-        needles += tuple(joint.join(pieces) for joint in " -_./") if len(pieces) > 1 else ()
+        pieces = re.findall(r"[^\W_]+", root_of(folded(apart)))
+        needles = [root_of(folded(word)), *(joint.join(pieces) for joint in ("", *" -_./"))]
         return Term(
             word, expression, passages, self.weight(passages), tuple(dict.fromkeys(needles))
         )

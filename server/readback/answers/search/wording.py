@@ -7,10 +7,12 @@ from readback.answers.context import Context
 from readback.answers.search import spelling
 from readback.answers.search.ranking import Wording
 from readback.answers.search.syntax import Parsed
-from readback.answers.search.terms import STOP_WORDS, Term, Vocabulary
+from readback.answers.search.terms import STOP_WORDS, Term, Vocabulary, phrase, root_of
 from readback.index.words import parts_of
 
 _MAX_CORRECTIONS = 3
+_MAX_PAIRS, _PAIR_WEIGHT = 4, 0.3
+_GUESS_WEIGHT = 0.3
 _ABSENT_WEIGHT = 1.5
 """A word that is nowhere in the history is the surest sign that its topic is not either."""
 
@@ -53,10 +55,24 @@ def understand(
     notes = [f"Corrected: {', '.join(corrections)}."] * bool(corrections)
     notes += [f"Not found anywhere in the history: {', '.join(absent)}."] * bool(absent)
     required = [vocabulary.term(text) for text in parsed.phrases]
-    missing = _ABSENT_WEIGHT * vocabulary.weight(0) * len(absent)
-    return Understood(
-        Wording([*terms.values()], required, [*excluded, *parsed.excluded]), missing, notes
+    missing = vocabulary.weight(0) * (
+        _ABSENT_WEIGHT * len(absent) + _GUESS_WEIGHT * len(corrections)
     )
+    return Understood(
+        Wording([*terms.values()], required, [*excluded, *parsed.excluded], _pairs(parsed, terms)),
+        missing,
+        notes,
+    )
+
+
+def _pairs(parsed: Parsed, terms: dict[str, Term]) -> list[Term]:
+    pairs = []
+    for words in parsed.pairs:
+        one, other = (terms.get(word.lower()) for word in words)
+        if one and other and (text := " ".join(words).lower()).isascii():
+            weight = _PAIR_WEIGHT * (one.weight + other.weight)
+            pairs.append(Term(text, phrase(text), 0, weight, (root_of(text),)))
+    return sorted(pairs, key=lambda pair: -pair.weight)[:_MAX_PAIRS]
 
 
 def _parts(vocabulary: Vocabulary, word: str) -> list[Term]:
