@@ -1,1 +1,1 @@
-"""Sessions kept past their transcripts, as bundles."""
+"""Sessions kept past their transcripts, as bundles, and the record of those that were synced."""

@@ -1,39 +1,88 @@
-"""The bundle: one session's redacted events, compressed. schema/bundle.schema.json describes it."""
+"""The bundle: one session's redacted events, compressed. schema/bundle.schema.json describes it.
+
+Version 1 must open for ever, so it borrows no type from the index. Any change is a new version.
+"""
 
 import re
 import zlib
 from pathlib import Path
+from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from readback.errors import ReadbackError
-from readback.transcripts.events import Event, Facts, Identity
 
 VERSION = 1
 SUFFIX = ".json.gz"
-MAX_BYTES = 128 << 20
-MAX_EVENTS = 1_000_000
-SESSION_ID = re.compile(r"[A-Za-z0-9][\w.-]{0,99}", re.ASCII)
+MAX_BYTES = 64 << 20
+MAX_EVENTS = 500_000
+MAX_NAMES = 200
+MAX_PATH = 4096
+END = r"$(?!\n)"
+"""In Python, `$` alone would let a final line break through."""
+SESSION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 _GZIP = 31
+
+SessionId = Annotated[str, Meta(pattern=f"^{SESSION_ID.pattern}{END}")]
+_Key = Annotated[str, Meta(pattern=f"^[0-9a-f]{{15}}{END}")]
+"""Text, because many JSON readers round a number of 60 bits."""
+_Time = Annotated[int, Meta(ge=0, lt=2**43)]
+_Count = Annotated[int, Meta(ge=0, lt=2**31)]
+_Folder = Annotated[str, Meta(max_length=MAX_PATH, pattern=r"^[^\x00]*$")]
+_Kind = Literal[
+    "prompt", "slash", "answer", "feedback", "reply", "brief", "summary", "notice", "title", "plan",
+    "question", "todo", "decision", "command", "change", "call", "commit", "pr", "memory", "own",
+]  # fmt: skip
 
 
 class BundleError(ReadbackError):
     """A bundle that is cut, corrupt, too large or from a newer readback."""
 
 
-class StoredEvent(Event, array_like=False, omit_defaults=True):
-    """Stored by field name, so that the index's columns are free to change."""
+class StoredEvent(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    key: _Key
+    kind: _Kind
+    time: _Time
+    text: str = ""
+    detail: str = ""
+    agent: str = ""
+    branch: str = ""
+    tool: str = ""
+    call: str = ""
+    path: str = ""
+    outcome: Literal["", "ok", "failed", "refused", "interrupted", "pending"] = ""
+    exit_code: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None = None
+    error: str = ""
+    checks: str = ""
+    change: Literal["", "create", "update", "delete"] = ""
+    added: _Count = 0
+    removed: _Count = 0
+    inferred: bool = False
+    rewound: bool = False
+
+
+class Bundle(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    version: Literal[1]
+    session: SessionId
+    project: _Folder = ""
+    folders: Annotated[list[_Folder], Meta(max_length=MAX_NAMES)] = []
+    forked_from: Annotated[list[SessionId], Meta(max_length=MAX_NAMES)] = []
+    first_key: _Key | None = None
+    copied_events: _Count = 0
+    title: str = ""
+    branch: str = ""
+    headless: bool = False
+    ended: _Time = 0
+    ending: Literal["done", "asked", "open", "question", "plan", "interrupted", "error"] = "done"
+    ending_time: _Time = 0
+    ending_text: str = ""
+    todos: Annotated[list[str], Meta(max_length=MAX_NAMES)] = []
+    events: Annotated[list[StoredEvent], Meta(max_length=MAX_EVENTS)]
 
 
 class _Versioned(Struct):
     version: int
-
-
-class Bundle(_Versioned):
-    identity: Identity
-    facts: Facts
-    events: list[StoredEvent]
 
 
 def path_in(folder: Path, session: str) -> Path:
@@ -41,40 +90,28 @@ def path_in(folder: Path, session: str) -> Path:
 
 
 def encode(bundle: Bundle) -> bytes:
-    """Equal bundles give equal bytes."""
-    return zlib.compress(msgspec.json.encode(bundle), level=4, wbits=_GZIP)
+    """Equal bundles give equal bytes. One that `decode` would refuse for its size is not made."""
+    text = msgspec.json.encode(bundle)
+    if len(text) > MAX_BYTES or len(bundle.events) > MAX_EVENTS:
+        raise BundleError(f"it holds more than {MAX_BYTES >> 20} MB or {MAX_EVENTS:,} events")
+    return zlib.compress(text, level=4, wbits=_GZIP)
 
 
 def decode(data: bytes) -> Bundle:
     """Bundles may come from other machines, so nothing in one is trusted."""
     inflater = zlib.decompressobj(_GZIP)
     try:
-        text = inflater.decompress(data, MAX_BYTES)
+        text = inflater.decompress(data, MAX_BYTES + 1)
+        if len(text) > MAX_BYTES:
+            raise BundleError(f"it holds more than {MAX_BYTES >> 20} MB")
         if not inflater.eof:
-            raise BundleError(f"it is cut short, or holds more than {MAX_BYTES >> 20} MB")
-        version = msgspec.json.decode(text, type=_Versioned).version
-        if version != VERSION:
-            raise BundleError(f"it has format version {version}; update readback to read it")
-        bundle = msgspec.json.decode(text, type=Bundle)
+            raise BundleError("it is cut short")
+        check_version(text, VERSION)
+        return msgspec.json.decode(text, type=Bundle)
     except (zlib.error, ValueError, RecursionError):
         raise BundleError("it is corrupt") from None
-    if not _is_sound(bundle):
-        raise BundleError("it holds values out of range")
-    return bundle
 
 
-def _is_sound(bundle: Bundle) -> bool:
-    facts = bundle.facts
-    times = [facts.ended, *((facts.tail.time, facts.tail.turn_began) if facts.tail else ())]
-    numbers = [bundle.identity.first_key, facts.copied_events]
-    for event in bundle.events:
-        times.append(event.time)
-        numbers += (event.key, event.exit_code or 0, event.added, event.removed)
-    return (
-        bool(SESSION_ID.fullmatch(bundle.identity.session))
-        and len(bundle.events) <= MAX_EVENTS
-        and all(0 <= time < 2**43 for time in times)
-        and all(abs(number) < 2**60 for number in numbers)
-        and all(len(path) <= 4096 and "\0" not in path for path in bundle.identity.folders)
-        and "\0" not in bundle.identity.project
-    )
+def check_version(document: bytes, known: int) -> None:
+    if msgspec.json.decode(document, type=_Versioned).version > known:
+        raise BundleError("it has a newer format; update readback to read it")

@@ -1,33 +1,49 @@
 """Reads a bundle back as events, under today's redaction rules and settings."""
 
-from readback.archive.bundle import Bundle
+from readback.archive.bundle import MAX_PATH, Bundle
 from readback.transcripts.draft import Draft
-from readback.transcripts.events import Facts, Tail
+from readback.transcripts.events import Event, Facts, Tail
 
 
 def restore(bundle: Bundle, draft: Draft) -> None:
-    identity, stored = draft.identity, bundle.facts
-    identity.project, identity.folders = bundle.identity.project, bundle.identity.folders[:200]
-    identity.forked_from = bundle.identity.forked_from[:200]
-    identity.first_key = bundle.identity.first_key
-    tail = stored.tail or Tail()
+    def name(text: str) -> str:
+        return draft.clean_name(text) if len(text) <= MAX_PATH else draft.clean(text)
+
+    identity = draft.identity
+    identity.project, identity.folders = bundle.project, bundle.folders
+    identity.forked_from, identity.first_key = bundle.forked_from, int(bundle.first_key or "0", 16)
+    draft.mark.events = len(bundle.events)
     draft.mark.facts = Facts(
-        custom_title=draft.clean(stored.custom_title, 200),
-        client_title=draft.clean(stored.client_title, 200),
-        branch=draft.clean(stored.branch, 200),
-        version=draft.clean(stored.version, 20),
-        headless=stored.headless,
-        ended=stored.ended,
-        tail=Tail(tail.ending, tail.time, draft.clean(tail.text), tail.turn_began),
-        todos={str(n): draft.clean(text, 2000) for n, text in enumerate(stored.todos.values())},
-        copied_events=stored.copied_events,
+        custom_title=draft.clean(bundle.title, 200),
+        branch=draft.clean(bundle.branch, 200),
+        headless=bundle.headless,
+        ended=bundle.ended,
+        tail=Tail(
+            ending=bundle.ending, time=bundle.ending_time, text=draft.clean(bundle.ending_text)
+        ),
+        todos={str(n): draft.clean(text, 2000) for n, text in enumerate(bundle.todos)},
+        copied_events=bundle.copied_events,
     )
-    for event in bundle.events:
-        kept = draft.add(event.kind, "", draft.clean(event.text), draft.clean(event.detail))
-        for name in ("agent", "branch", "tool", "call", "path", "checks"):
-            setattr(kept, name, draft.clean_name(getattr(event, name)[:4096]))
-        for name in ("key", "time", "outcome", "exit_code", "change", "added", "removed"):
-            setattr(kept, name, getattr(event, name))
-        kept.error = draft.clean(event.error, 300) if draft.error_lines else ""
-        kept.inferred, kept.rewound = int(bool(event.inferred)), int(bool(event.rewound))
-        kept.offset = -1
+    for number, event in enumerate(bundle.events):
+        draft.events[number] = Event(
+            number=number,
+            key=int(event.key, 16),
+            kind=event.kind,
+            time=event.time,
+            text=draft.clean(event.text),
+            detail=draft.clean(event.detail),
+            agent=name(event.agent),
+            branch=name(event.branch),
+            tool=name(event.tool),
+            call=name(event.call),
+            path=name(event.path),
+            outcome=event.outcome,
+            exit_code=event.exit_code,
+            error=draft.clean(event.error, 300) if draft.error_lines else "",
+            checks=name(event.checks),
+            change=event.change,
+            added=event.added,
+            removed=event.removed,
+            inferred=int(event.inferred),
+            rewound=int(event.rewound),
+        )

@@ -1,63 +1,116 @@
 """Writes indexed sessions to the archive."""
 
+import heapq
 import sqlite3
 import time
 from collections.abc import Iterable
-
-from msgspec.structs import astuple, replace
+from contextlib import suppress
+from pathlib import Path
 
 from readback.archive import bundle
-from readback.archive.bundle import Bundle, StoredEvent
+from readback.archive.bundle import MAX_NAMES, MAX_PATH, SESSION_ID, Bundle, StoredEvent
+from readback.archive.merging import merged
+from readback.index import typed_history
 from readback.index.database import span
 from readback.index.rows import events_between
-from readback.index.sessions import parts_of
+from readback.index.sessions import Part, parts_of
 from readback.places import Places, write_atomically
+from readback.transcripts.events import Event, Tail
 
 
 def bundle_of(db: sqlite3.Connection, session: str) -> Bundle:
-    """All that the index holds of a session, without what points into its transcripts."""
+    """All that answers need of a session, without what points into its transcripts."""
     parts = parts_of(db, session)
-    main = parts[0]
-    others = "SELECT id FROM files WHERE session = ? AND id != ? ORDER BY path"
-    files = [main.entry.id, *(file for (file,) in db.execute(others, (session, main.entry.id)))]
-    events = [
-        StoredEvent(*astuple(replace(event, offset=-1, result=-1, copied=0)))
-        for file in files
-        for event in events_between(db, *span(file))
-        if event.kind != "own"
-    ]
-    folders = dict.fromkeys(folder for part in parts for folder in part.entry.identity.folders)
-    ended = max(part.facts.ended for part in parts)
+    identity, facts = parts[0].entry.identity, parts[0].facts
+    tail = facts.tail or Tail()
+    folders = dict.fromkeys(f[:MAX_PATH] for part in parts for f in part.entry.identity.folders)
     return Bundle(
-        bundle.VERSION,
-        replace(main.entry.identity, folders=list(folders)),
-        replace(main.facts, ended=ended, rewinds=[], skipped={}),
-        _numbered(events),
+        version=1,
+        session=session,
+        project=identity.project[:MAX_PATH].replace("\0", ""),
+        folders=list(folders)[:MAX_NAMES],
+        forked_from=list(filter(SESSION_ID.fullmatch, identity.forked_from))[:MAX_NAMES],
+        first_key=f"{identity.first_key:015x}" if identity.first_key else None,
+        copied_events=facts.copied_events,
+        title=facts.custom_title or facts.client_title,
+        branch=facts.branch,
+        headless=facts.headless,
+        ended=max(part.facts.ended for part in parts),
+        ending=tail.ending,
+        ending_time=tail.time,
+        ending_text=tail.text,
+        todos=list(facts.todos.values())[:MAX_NAMES],
+        events=[_stored(event) for event in _events(db, session, parts)],
     )
 
 
 def keep(db: sqlite3.Connection, places: Places, sessions: Iterable[str]) -> None:
     for session in sessions:
-        path = bundle.path_in(places.make(places.archive), session)
-        fresh = bundle_of(db, session)
-        stored = path.read_bytes() if path.exists() else b""
-        try:
-            earlier = bundle.decode(stored).events if stored else []
-        except bundle.BundleError:
-            # It may be a newer readback's, or repairable, so it is set aside and not replaced.
-            path.replace(path.with_name(f"{path.name}.unreadable-{time.time_ns()}"))
-            earlier = []
-        # Only `forget` deletes from the archive: what the transcripts have lost stays.
-        keys = {event.key for event in fresh.events}
-        if lost := [e for e in earlier if e.key not in keys and e.detail != "history"]:
-            merged = sorted([*lost, *fresh.events], key=lambda event: (event.agent, event.time))
-            fresh.events = _numbered(merged)
-        if (data := bundle.encode(fresh)) != stored:
-            write_atomically(path, data)
+        # A session that outgrows the format keeps the last bundle that fitted.
+        with suppress(bundle.BundleError):
+            _write(bundle.path_in(places.make(places.archive), session), bundle_of(db, session))
         db.execute("UPDATE sessions SET kept = 1 WHERE id = ?", (session,))
 
 
-def _numbered(events: list[StoredEvent]) -> list[StoredEvent]:
-    for number, event in enumerate(events):
-        event.number = number
+def catch_up(db: sqlite3.Connection, places: Places, session: str) -> None:
+    """Finish a bundle that was left to wait. Called before any of its text leaves the index."""
+    behind = "SELECT 1 FROM sessions WHERE id = ? AND origin = 'transcript' AND NOT kept"
+    if (
+        db.execute(behind, (session,)).fetchone()
+        and SESSION_ID.fullmatch(session)
+        and bundle.path_in(places.archive, session).exists()
+    ):
+        keep(db, places, [session])
+
+
+def _write(path: Path, fresh: Bundle) -> None:
+    if path.exists():
+        try:
+            earlier = bundle.decode(path.read_bytes())
+        except bundle.BundleError:
+            # It may be a newer readback's, or repairable, so it is set aside and not replaced.
+            path.replace(path.with_name(f"{path.name}.unreadable-{time.time_ns()}"))
+        else:
+            if (fresh := merged(earlier, fresh)) == earlier:
+                return
+    write_atomically(path, bundle.encode(fresh))
+
+
+def _events(db: sqlite3.Connection, session: str, parts: list[Part]) -> list[Event]:
+    """The main conversation, with the prompts that only history.jsonl has; then each subagent."""
+    main, *others = (part.entry for part in parts)
+    typed = db.execute("SELECT id FROM files WHERE path = ?", (typed_history.path_for(session),))
+    files = [main.id, *(file for (file,) in typed)]
+    runs = [events_between(db, *span(file)) for file in files]
+    events = list(heapq.merge(*runs, key=lambda event: event.time))
+    for entry in others:
+        events += events_between(db, *span(entry.id))
     return events
+
+
+def _stored(event: Event) -> StoredEvent:
+    key = f"{event.key:015x}"
+    if event.kind == "own":
+        # Search only needs to know that readback was asked here, since the reply may echo it.
+        return StoredEvent(key, "own", event.time, agent=event.agent)
+    return StoredEvent(
+        key=key,
+        kind=event.kind,
+        time=event.time,
+        text=event.text,
+        detail=event.detail,
+        agent=event.agent,
+        branch=event.branch,
+        tool=event.tool,
+        call=event.call,
+        path=event.path,
+        outcome=event.outcome,
+        exit_code=event.exit_code,
+        error=event.error,
+        checks=event.checks,
+        change=event.change,
+        added=event.added,
+        removed=event.removed,
+        inferred=bool(event.inferred),
+        rewound=bool(event.rewound),
+    )
