@@ -9,6 +9,9 @@ from readback.answers.answer import Answer, Item, count, day, stamp, when
 from readback.answers.context import Context
 from readback.answers.expiry import expiry_notes
 from readback.answers.scope import IS_WORK
+from readback.archive import ledger, sync_state
+from readback.config import Sync
+from readback.places import Places
 from readback.transcripts.reader import DAMAGED, OVERSIZED
 
 _FAULTS = (DAMAGED, OVERSIZED, "unreadable files", "unreadable bundles")
@@ -89,10 +92,27 @@ def answer(context: Context, _: catalog.Query) -> Answer:
         unknown={name: n for name, n in skipped.most_common(30) if name not in _FAULTS},
         damage={name: skipped[name] for name in _FAULTS if skipped[name]},
         settings=settings,
-        sync="off",
+        sync=sync_line(index.places, context.settings.sync),
     )
     notes = expiry_notes(context) if sessions else [context.coverage()]
     return Answer(f"readback {__version__}", [item], 1, notes)
+
+
+def sync_line(places: Places, sync: Sync) -> str:
+    if not sync.target.strip():
+        return "off"
+    state = sync_state.load(ledger.folder_of(places))
+    pushed = f"last push {when(stamp(state.pushed_at))}, {count(state.pushed, 'session')} there"
+    parts = [
+        sync_state.without_credentials(sync.target) + f" as {sync.machine}" * bool(sync.machine),
+        pushed if state.pushed_at else "never pushed",
+        "sync.projects names nothing to push" * (not sync.projects),
+        "a push is due, to finish one or to withdraw what was forgotten" * state.push_due,
+        f"last pull {when(stamp(state.pulled_at))}" if state.pulled_at else "never pulled",
+        f"it skipped {count(state.skipped, 'file')}" * bool(state.skipped),
+        f"the last {state.failed} failed" * bool(state.failed),
+    ]
+    return "; ".join(filter(None, parts))
 
 
 def _counts(counts: dict[str, int]) -> str:

@@ -1,0 +1,37 @@
+"""The manifest: one encrypted file in each prefix that says whose it is and what it holds."""
+
+import re
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from readback.archive.bundle import END, BundleError, SessionId, check_version
+from readback.archive.ledger import Listing
+
+NAME = "manifest.age"
+VERSION = 1
+MACHINE = re.compile(r"[^\W_](?:[\w.-]{0,38}[^\W_])?")
+
+
+class Manifest(Struct):
+    version: int
+    machine: Annotated[str, Meta(pattern=f"^{MACHINE.pattern}{END}")]
+    serial: int
+    """Rises with each change, so that a stale copy is known for one."""
+    readers: tuple[str, ...]
+    sessions: dict[SessionId, Listing]
+    withdrawn: list[SessionId]
+    """Only this removes a pulled copy. A session that is merely absent stays."""
+
+
+def encode(manifest: Manifest) -> bytes:
+    return msgspec.json.encode(manifest)
+
+
+def decode(data: bytes) -> Manifest:
+    try:
+        check_version(data, VERSION)
+        return msgspec.json.decode(data, type=Manifest)
+    except (ValueError, RecursionError):
+        raise BundleError("it is corrupt") from None

@@ -1,0 +1,145 @@
+import gzip
+import json
+import shutil
+from hashlib import sha256
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
+
+from readback.archive import bundle
+from readback.archive.bundle import Bundle, BundleError, StoredEvent
+from readback.places import shipped
+from readback.transcripts import events
+from tests.archive.histories import busy_session
+
+SAMPLE = Path(__file__).parents[1] / "data" / "bundle-v1.json.gz"
+SCHEMA = json.loads(shipped("schema/bundle.schema.json").read_bytes())
+VALIDATOR = Draft202012Validator(SCHEMA)
+EVENT = SCHEMA["$defs"]["event"]
+VALUES = [
+    *(None, True, -1, 0, 2, 2**31, 2**43, 2**63, 0.5, {}, [], [1], ["a"], ["../a"], ["a"] * 201),
+    *("", "ok", "a\n", "a\0", "../a", "f" * 15, "f" * 15 + "\n", "a" * 101, "a" * 4097),
+]
+
+
+def sample():
+    return json.loads(gzip.decompress(SAMPLE.read_bytes()))
+
+
+def opens(document):
+    try:
+        bundle.decode(gzip.compress(json.dumps(document).encode(), 1))
+    except BundleError:
+        return False
+    return True
+
+
+def test_the_version_1_sample_is_never_changed():
+    digest = "7e2250cf8c52256ec93cce93e6d92013e39481ceebefe7790807b1bb5bc7336a"
+    assert sha256(SAMPLE.read_bytes()).hexdigest() == digest
+
+
+def test_the_version_1_sample_uses_every_field_and_every_kind():
+    document = sample()
+    VALIDATOR.validate(document)
+    assert document.keys() == SCHEMA["properties"].keys()
+    assert {name for event in document["events"] for name in event} == EVENT["properties"].keys()
+    assert {e["kind"] for e in document["events"]} == set(EVENT["properties"]["kind"]["enum"])
+
+
+def test_the_version_1_sample_still_answers(machine):
+    session = sample()["session"]
+    shutil.copy(SAMPLE, machine.places.make(machine.places.archive) / f"{session}.json.gz")
+    (item,) = machine.items("sessions")
+    assert (item["session"], item["project"]) == (session, "/work/shop")
+    assert (item["title"], item["branch"], item["archived"]) == ("Webhook backoff", "retries", True)
+    assert (item["state"], item["question"]) == ("asked", "Should the cap be configurable?")
+    assert machine.items("search", "jitter")[0]["session"] == session
+    (failed,) = machine.items("commands", "--failed")
+    assert (failed["command"], failed["exit_code"]) == ("pytest -q", 1)
+    assert [item["path"] for item in machine.items("files")] == ["/work/shop/retry.py"]
+
+
+def test_the_schema_and_the_reader_name_the_same_fields_and_choices():
+    for struct, part in ((Bundle, SCHEMA), (StoredEvent, EVENT)):
+        fields = msgspec.inspect.type_info(struct).fields
+        assert [field.name for field in fields] == list(part["properties"])
+        assert [field.name for field in fields if field.required] == part["required"]
+        for field in fields:
+            choices = part["properties"][field.name].get("enum", ())
+            assert set(getattr(field.type, "values", ())) == set(choices)
+
+
+@pytest.mark.parametrize("in_event", [False, True])
+def test_the_reader_accepts_just_what_the_schema_does(in_event):
+    verdicts = set()
+    for name in [*(EVENT if in_event else SCHEMA)["properties"], "unknown"]:
+        for value in VALUES:
+            document = {"version": 1, "session": "a", "events": sample()["events"][:1]}
+            (document["events"][0] if in_event else document)[name] = value
+            verdicts.add(verdict := VALIDATOR.is_valid(document))
+            assert opens(document) == verdict, (name, value)
+    assert verdicts == {True, False}
+
+
+def test_what_is_written_meets_the_schema(machine):
+    session = busy_session(machine)
+    machine.text("config", "set", "keep", "true")
+    written = machine.places.archive / f"{session.id}.json.gz"
+    VALIDATOR.validate(json.loads(gzip.decompress(written.read_bytes())))
+
+
+def test_the_index_has_nothing_that_version_1_cannot_say():
+    """If this fails, leave the new thing out of bundles on purpose, or add a version 2."""
+    stored = EVENT["properties"]
+    assert set(events.Event.__struct_fields__) - stored.keys() == {
+        *("number", "offset", "result", "copied")
+    }
+    assert set(events.Facts.__struct_fields__) - (SCHEMA["properties"].keys() - {"version"}) == {
+        *("custom_title", "client_title", "tail"),  # Stored under other names.
+        *("version", "after_clear", "rewinds", "skipped"),
+    }
+    assert set(events.Identity.__struct_fields__) <= SCHEMA["properties"].keys()
+    assert set(get_args(events.Kind)) <= set(stored["kind"]["enum"])
+    assert set(get_args(events.Outcome)) <= set(stored["outcome"]["enum"])
+    assert set(get_args(events.Change)) <= set(stored["change"]["enum"])
+    assert set(get_args(events.Ending)) <= set(SCHEMA["properties"]["ending"]["enum"])
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"", "cut short"),
+        (SAMPLE.read_bytes()[:-4], "cut short"),
+        (b"not gzip at all", "corrupt"),
+        (gzip.compress(b"[" * 100_000), "corrupt"),
+        (gzip.compress(b'{"version": 1, "session": "\xff", "events": []}'), "corrupt"),
+        (gzip.compress(b'{"version": 2, "anything": 1}'), "update readback"),
+    ],
+    ids=["empty", "cut", "not gzip", "nested", "not UTF-8", "newer"],
+)
+def test_an_unreadable_bundle_says_why(data, reason):
+    with pytest.raises(BundleError, match=reason):
+        bundle.decode(data)
+
+
+def test_a_small_file_that_inflates_without_end_is_refused():
+    with pytest.raises(BundleError, match="more than 64 MB"):
+        bundle.decode(gzip.compress(b" " * (bundle.MAX_BYTES + 1), 1))
+
+
+@given(st.data())
+def test_damage_to_any_byte_is_noticed_or_harmless(data):
+    whole = SAMPLE.read_bytes()
+    damaged = bytearray(whole)
+    damaged[data.draw(st.integers(0, len(whole) - 1))] ^= data.draw(st.integers(1, 255))
+    try:
+        found = bundle.decode(bytes(damaged))
+    except BundleError:
+        return
+    assert found == bundle.decode(whole)
