@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import psutil
 import pytest
 from s3fs import S3FileSystem
 
@@ -68,6 +69,8 @@ def storage(tmp_path_factory, made_up_account):
             while not is_listening(ports["s3.port"]):
                 assert server.poll() is None and time.monotonic() < deadline, log.name
                 time.sleep(0.2)
+            sockets = psutil.Process(server.pid).net_connections()
+            assert {end.ip for s in sockets for end in (s.laddr, s.raddr) if end} == {LOOPBACK}
             endpoint = f"http://{LOOPBACK}:{ports['s3.port']}"
             client = S3FileSystem(endpoint_url=endpoint, use_listings_cache=False)
             client.mkdir("history")
