@@ -12,9 +12,9 @@ import sys
 import zlib
 
 ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-PYTHONS = ">=3.11,<3.15"
+PYTHONS = ">=3.11,<3.16"
 """Those for which every pinned dependency has wheels."""
-SOURCES = ("pyproject.toml", "constraints.txt", "schema", "server")
+SOURCES = ("pyproject.toml", "constraints.txt", "assets", "schema", "server")
 # Whatever goes wrong, the status is 0. A process this short needs no collector and no teardown.
 _QUIET_HOOK = """
 import gc, os, sys
