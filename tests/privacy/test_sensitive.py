@@ -8,6 +8,9 @@ def lines(text):
 
 
 CREDENTIAL_FILES = r"""
+github_token.txt
+android/key.properties
+~/.config/stripe/config.toml
 .env
 /srv/app/.env.production
 /srv/app/prod.env
@@ -35,6 +38,7 @@ config/secrets.yml
 /proc/1/environ
 """
 ORDINARY_FILES = r"""
+hotkey.txt
 .env.example
 src/env.py
 src/credentials.py
@@ -50,6 +54,11 @@ pkg/kubeconfig.go
 package.json
 """
 PRINTS = r"""
+supabase status
+dotnet user-secrets list
+firebase functions:secrets:access STRIPE
+hf auth token
+pm2 env 0
 cat .env
 cat "my app/.env" | head
 cat .env*
@@ -117,6 +126,9 @@ if true; then env; fi
 ls⏎env
 """
 DOES_NOT_PRINT = r"""
+pm2 list
+echo secrets list
+grep secret list.txt
 env FOO=1 pytest
 env -u HOME pytest
 source .env && pytest
