@@ -97,6 +97,16 @@ It used 150k tokens on claude-3-5-haiku.
 Log in with Google and GitHub.
 The login page is at app/login/page2.tsx
 | `password` | string | The user's password |
+Which password hashing library should we use: passlib
+Use the password grant to get a token
+Reset the password from settings
+use Vault for the password
+the password is base64-encoded
+Das Passwort ist falsch
+пароль хранится в keychain
+log in with bob@example.com and check the dashboard
+API key rotation landed in commit 3f786850e387550fdab836ed7e6dc881de23001b
+fields = ["password", "email"]
 The timestamp is 1733229000123456.
 """
 HARMLESS = [line.replace("⏎", "\n") for line in _LINES.strip("\n").split("\n")]

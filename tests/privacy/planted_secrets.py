@@ -62,6 +62,29 @@ TOKEN_FORMS = ("§", "here you go: §", "why does `§` give a 401?", '{"value": 
 
 # Each of these must hide any password, even a dictionary word.
 PASSWORD_FORMS = r"""
+Which password should I use for the db: §
+Which password did you set? I need it to connect: §
+What's the sudo password?⏎⏎it's §
+I think the pasword might be §
+rotate the password from § to something longer
+try § for the password
+user bob pass §
+creds: bob:§
+sign in with bob@example.com and §
+ssh root@box (password §)
+Mein WLAN-Passwort ist §
+le mot de passe du serveur c'est §
+la contraseña es §
+пароль от базы: §
+hasło to §
+数据库密码：§，请连接
+<b>Password:</b> §
+<td>Password</td><td>§</td>
+DB_PASSWORD?=§
+run(["mysql", "--password", "§"])
+cy.get('[name=password]').type('§')
+generate_password_hash("§")
+echo -n '§' > password.txt
 password: §
 Password = §
 password=§
@@ -187,6 +210,9 @@ AWS Secret Access Key [None]: §
 
 # These leave only the look of the value to go by.
 STRONG_PASSWORD_FORMS = r"""
+## Password⏎⏎§
+qa@example.com / §
+WiFi.begin("home", "§");
 use § as the password
 § is the admin password
 password § doesn't work
@@ -210,6 +236,11 @@ token § expired?
 
 # For keys that are plain hex or a uuid, which stay when nothing marks them.
 KEY_FORMS = r"""
+What API key should I use: §
+api key for weather⏎§
+const apiKey =⏎  "§";
+x-api-key §
+密钥：§
 DATADOG_API_KEY=§
 apiKey: '§'
 SECRET_KEY_BASE=§

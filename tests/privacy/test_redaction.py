@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import time
@@ -56,6 +57,14 @@ def test_only_the_value_goes_however_odd_it_is(form, password):
         form.format("[redacted:secret]"),
         form.format("[redacted:password]"),
     )
+
+
+@pytest.mark.parametrize("form", ["password: {}", "the passphrase is {}, thanks"])
+@pytest.mark.parametrize(
+    "phrase", ["open sesame", "Correct Horse Battery Staple", "Blue Sky 42!", "my dog has fleas"]
+)
+def test_a_password_of_several_words_goes_whole(form, phrase):
+    assert re.sub(r"\[redacted:\w+\]", "{}", redact(form.format(phrase))) == form
 
 
 def test_json_is_still_json():

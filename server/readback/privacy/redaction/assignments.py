@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.names import Expect, expectation, mentions_secret
 from readback.privacy.redaction.rule import Match, Picker, Rule, Span, hex_noise, where
-from readback.privacy.redaction.shapes import looks_like_password
+from readback.privacy.redaction.shapes import looks_like_password, stands_out
 from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE, QUOTE, QUOTED, VALUE
 from readback.privacy.redaction.values import (
+    Value,
     is_expression,
+    is_plain_password,
     is_variable,
     secret_in,
     unless_stand_in,
@@ -19,26 +21,39 @@ from readback.privacy.redaction.values import (
 _NAME = r"(?<=(?P<head>[\w.-]{0,64}+))(?P<tail>[\w.-]{1,96}+)"
 _TYPE = r"(?:[ ]?:[ ]?&?[A-Za-z][\w.\[\]|' ]{1,32}?|[ ]string|\[\d{0,4}\])"
 _LINK = (
-    r"(?P<link>[ \t]{0,32}+(?::=|=>|%3D|[?|]{0,2}=(?![=~])|:(?![:=]))(?:\*\*(?!\S))?[ \t]{0,32}+)"
+    r"(?P<link>[ \t]{0,32}+(?::=|=>|%3D|[?|]{0,2}=(?![=~])|:(?![:=]))(?:(?:\*\*|</\w{1,6}>)(?!\S))?"
+    r"[ \t]{0,32}+)"
+    # A long value is moved to the next line.
+    rf"(?:(?<==[ ]?)(?:\\{NEXT_LINE}|{NEXT_LINE}(?={QUOTE}\w)))?"
 )
 # Calls that only wrap a literal.
 _WRAPPER = (
-    r"(?:new[ ])?(?:Secret\w*|String(?:::from)?|Some|Field|\[\]byte|Buffer\.from)\((?:default=)?"
+    r"(?:new[ ])?(?:Secret\w*|String(?:::from)?|Some|Field|useState|ref|\[\]byte|Buffer\.from)"
+    r"\((?:default=)?"
 )
 _SPACE = rf"(?:{NEXT_LINE}|[ \t]{{0,8}}+)"
 # "API key" and "access token" are names written as two words.
 _QUALIFIER = r"(?i)\b(?:api|access|secret|private|master|license|next|per) $"
 _CODE_IN_SETTING = r"[A-Za-z_]{2,}(?:\.[A-Za-z_.]+(?:[(\[]|$)|\((?:\W|$))"
+_HAS_A_PASS = r"(?i)\b(?:(?:user(?:name)?|login|email)\b|(?:root|admin|db|wifi|sudo|ssh) $)"
+_IN_SETTINGS = r"""(?:[;?&,"']|-\w )$"""
+_ABOUT_PASSWORD = r"(?i)^\w*password(?:s\b|_?hash\()"
+_LIKE_CODE = (
+    r"(?:(?<=set )|(?<=[-_])|(?<=\w\.)|(?!PASS |OAuth)[A-Z]{2}|[a-z]++[A-Z_]"
+    r"|require|master|root|bind)"
+)
 _SWITCHES = ("yes", "no", "on", "off", "value")
 
 
 def _expectation(match: Match) -> Expect | None:
     name = match["head"] + match["tail"]
     before = match.string[max(0, match.start("head") - 64) : match.start("head")]
-    if name == "--pass":
+    if name == "--pass" or (
+        name.lower() == "pass" and match.string.startswith((' = "', " = '"), match.end("tail"))
+    ):
         return Expect.PASSWORD
-    if name.lower() == "pass" and lazy(r"(?i)\b(?:user(?:name)?|login|email)\b").search(before):
-        return None if before.endswith("--- ") else Expect.PASSWORD
+    if name.lower() == "pass" and lazy(_HAS_A_PASS).search(before):
+        return Expect.PASSWORD
     # A test's verdict, or the end of a path or branch, may also have a colon after it.
     is_label = name == "PASS" or (name.islower() and "pass" not in name and before.endswith("/"))
     if is_label and match.string.startswith(": ", match.end("tail")):
@@ -58,15 +73,26 @@ def _assigned(match: Match) -> Iterator[Span]:
         return
     name, link = match["head"] + match["tail"], match["link"]
     is_flag, name = name.startswith(("--", "-D")), name.lstrip("-")
-    before = match.string[max(0, match.start("head") - 1) : match.start("head")]
+    before = match.string[max(0, match.start("head") - 4) : match.start("head")]
     # In the environment, a flag, a URL or a connection string, a bare word is never a variable.
-    is_setting = link == "=" and (name.isupper() or is_flag or before in (";", "?", "&", ","))
+    is_setting = link == "=" and (name.isupper() or is_flag or lazy(_IN_SETTINGS).search(before))
     if is_setting and not lazy(_CODE_IN_SETTING).match(value.text):
         is_word = value.text.replace("-", "").isalpha() and value.text.lower() not in _SWITCHES
-        value = value._replace(quoted=value.quoted or is_word)
+        if is_word and value.text.lower() not in ("my", "i"):
+            value = value._replace(quoted=True)
     elif not value.quoted and (is_expression(value) or is_variable(value, name, link)):
         return
     yield from secret_in(value, expect)
+
+
+def _nearby(match: Match) -> Iterator[Span]:
+    """Any literal that code hands to a password's name, and else one that looks like a password."""
+    if _expectation(match) is not Expect.PASSWORD and not lazy(_ABOUT_PASSWORD).search(match[0]):
+        return
+    for start, end in match.spans("secret"):
+        value = Value(match.string, start, end, quoted=True)
+        if is_plain_password(value) if match["handed"] else stands_out(value.text):
+            yield start, end
 
 
 def _argument(match: Match) -> Iterator[Span]:
@@ -94,15 +120,15 @@ def _named(gate: str, pattern: str, hides: str, keeps: str, pick: Picker = _lite
 
 
 def _spaced(gate: str, pattern: str, hides: str, keeps: str, pick: Picker = _literal) -> Rule:
-    """A rule for a name with only a space after it, as any word of a sentence also has."""
+    """A rule for a name with only a space after it, which must not be any word of a sentence."""
     rule = _named(gate, pattern, hides, keeps, pick)
-    return rule._replace(gate=rf"(?:(?<=set )|(?<![ \"(*])|(?![A-Z]?[a-z]{{2,9}} )){rule.gate}")
+    return rule._replace(gate=_LIKE_CODE + rule.gate)
 
 
 RULES = (
     _named(
-        r"""[\\"'`*\]]{0,5}+(?:[ \t]{0,32}+[:=]| [?|]{2}=| string|\["""
-        r"""| [(\[][\w *]{1,24}+[)\]]\**[:=]|%3D)""",
+        r"""(?<!- PASS)[\\"'`*\]]{0,5}+(?:[ \t]{0,32}+(?:\??=|:(?!\**[\r\n]))| [?|]{2}="""
+        r"""| string|\[| [(\[][\w *]{1,24}+[)\]]\**[:=]|%3D)""",
         rf"{_NAME}(?:{QUOTE}\]?|(?<=\w\[\w{{1,32}})\](?==)"
         rf"|\*|[ ][(\[][\w *]{{1,24}}[)\]])?\*{{0,2}}"
         rf"(?:{_TYPE}(?=[ ]?=[ ]?{QUOTE}))?{_LINK}"
@@ -112,10 +138,10 @@ RULES = (
         pick=_assigned,
     ),
     _named(
-        r"""[\\"'*]{0,4}+:[ *|>-]{0,4}+[\r\n\v]""",
+        r"""[\\"'*]{0,4}+:[ *|>-]{0,4}+[\r\n\v]\s*+(?:[\d→]*+\s*+[+>-]? *+)\S{1,4096}+(?! \w)""",
         rf"(?<!\b(?:if|elif|while|for|class|def|case|except)[ ][^\n\v]{{0,99}}|->[ ]\w{{0,32}})"
         rf"{_NAME}(?:{QUOTE}|\*\*)?:(?:\*\*|[ ][|>]-?)?(?:{NEXT_LINE}(?:```\w*)?){{1,3}}"
-        rf"(?![\w.-]{{1,64}}:){VALUE}(?<![(:{{,]){LINE_END}",
+        rf"(?:-[ ])?(?![\w.-]{{1,64}}:){VALUE}(?<![(:{{,]){LINE_END}",
         hides="password: >-\n  «hunter2»\n",
         keeps="password:\n  type: string\nif not token:\n    return\n",
         pick=lambda match: () if is_expression(value_of(match)) else _literal(match),
@@ -130,9 +156,10 @@ RULES = (
         keeps="- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {}",
     ),
     _named(
-        r"""(?:\\?"?>|</| [\w:]{1,24}=\\?")""",
+        r"""(?:\\?"?>(?!<\w)|:?</[kt]| [\w:]{1,24}=\\?")""",
         rf"""{_NAME}(?:(?<=<[\w:.-]{{1,96}})(?:[ ][\w:]++=\\?"[^"<>]{{0,200}}")*+>"""
-        rf"""|(?<=(?:name|key)=\\?"[\w.-]{{1,96}})\\?">|</key>{_SPACE}<string>){_SPACE}"""
+        rf"""|(?<=(?:name|key)=\\?"[\w.-]{{1,96}})\\?">|"""
+        rf":?</(?:key|t[dh])>{_SPACE}<(?:string|td)>){_SPACE}"
         rf"(?P<quote>(?:<!\[CDATA\[)?)(?P<secret>[^<\r\n\v]{{1,4096}}?)(?:\]\]>)?{_SPACE}</",
         hides="<db:password>«hunter2»</db:password><key>Token</key><string>«abc123»</string>",
         keeps="<password>${env.PASSWORD}</password> <label>Password</label>",
@@ -155,6 +182,16 @@ RULES = (
         pick=_argument,
     ),
     _named(
+        r"""(?:(?<=ord)|(?<=ords)|(?<=hash))(?:[(,]|[\\"'\])]{1,5}+[,.]| = \[)[^\n"']{0,32}+["']""",
+        rf"{_NAME}(?:(?P<handed>(?<=(?:--|\.get\({QUOTE})[\w-]{{1,64}}){QUOTE},[ ]?"
+        rf"""|[\\"'\])]{{1,5}}+(?:\.(?:fill|type|send_?[kK]eys|toBe|toEqual)\(|,[ ]with:[ ])"""
+        r"|(?<=(?i:hash|passwords))(?:\(|[ ]=[ ]\[)|,[ ]\w+\][ ]=[ ]useState\()"
+        rf"""|[\\"'\])]{{0,5}}+[^\r\n\v"'`;]{{1,32}}?){QUOTED}(?:,[ ]{QUOTED})*+""",
+        hides="run(['mysql', '--password', '«swordfish»']); check(t.password).is('«S3cret!»')",
+        keeps="fields = ['password', 'email']; t('password', 'Password')",
+        pick=_nearby,
+    ),
+    _named(
         r":[-=]",
         rf"(?<=\$\{{\w{{0,64}}){_NAME}(?P<quote>:[-=])(?P<secret>[^}}\s]{{1,256}})\}}",
         hides="${DB_PASSWORD:-«hunter2»}",
@@ -170,7 +207,7 @@ RULES = (
         pick=_spoken,
     ),
     _spaced(
-        r" [^\s:=]",
+        r" (?![-:=|{}(\s]|(?:is|to|in|of|for|and|or|the|with|from) )",
         rf"(?<=(?:(?<![\w-])--|(?<=\S[ ])-"
         rf"|\b(?:ENV|ARG|setx?|setenv|set[ ]-[gxU]{{1,3}}|define)[ ](?=[A-Z]{{2}})"
         rf"|\b(?:config|configure|conf|variables|defaults)[ ](?:set|--global)[ ]\S{{0,64}}?)"
@@ -180,7 +217,7 @@ RULES = (
         keeps="docker login --password-stdin example.com; the --token flag is optional",
     ),
     _spaced(
-        r"[ \t]{1,16}+[^\s:=]{1,256}+(?![^\r\n\v\"])",
+        r"(?<=[a-z])[ \t]{1,16}+[^\s:=*{}][^\s:=]{0,255}+(?![^\r\n\v\"])",
         rf"(?<=(?:\A|[\n\v]|(?i:config[ ]set))[ \t\d→+-]{{0,24}}[a-z_-]{{0,32}}){_NAME}"
         rf"(?<=[a-z](?:[_-](?:password|pass|token|secret)|Password)"
         r"|requirepass|masterauth|rootpw|bindpw)"
@@ -203,11 +240,12 @@ RULES = (
     ),
     Rule(
         "password",
-        "connect pdo mysqli",
-        rf"\w++\((?:{QUOTE}[^\"'\r\n]{{1,200}}{QUOTE},[ ]?){{2}}{QUOTED}",
-        hides="mysqli_connect('db', 'root', '«hunter2»', 'shop')",
-        keeps="connect('signal', 'slot', 'queued')",
-        gate=r"""\w++\(\\?["']""",
+        "connect pdo mysqli user superuser wifi createuser adduser register signup",
+        rf"(?:(?<=(?:create|add)_)|(?!user))\w++(?:\.begin)?\("
+        rf"(?:{QUOTE}[^\"'\r\n]{{1,200}}{QUOTE},[ ]?){{1,2}}{QUOTED}",
+        hides="mysqli_connect('db', 'root', '«hunter2»', 'shop'); create_user('bob', '«S3cret!»')",
+        keeps="connect('signal', 'slot', 'queued'); create_user('bob', 'bob@example.com')",
+        gate=r"""\w++(?:\.begin)?\(\\?["']""",
         pick=where(looks_like_password),
     ),
     Rule(
@@ -239,7 +277,7 @@ RULES = (
         rf"|\bmachine[ ]\S+\.\w+{_SPACE})password[ \t]+{VALUE}",
         hides="machine example.com\n  login bob\n  password «swordfish»\n",
         keeps="the default password policy",
-        gate=r"password[ \t]",
+        gate=r"password[ \t]++\S++(?! [a-z]++ [a-z]++ )",
         pick=unless_stand_in,
     ),
     Rule(

@@ -12,8 +12,8 @@ _USER = r"""[^\s"':%,]{0,128}+"""
 
 def _command(cues: str, before: str, hides: str, keeps: str, gate: str = "") -> Rule:
     """A rule for the argument that `before` leads up to, after one of the programs in `cues`."""
-    pattern = rf"(?<![\w.])[\w.-]++{before}{_ARGUMENT}"
-    gate = gate or r"[\w.-]{1,32}+ (?:.{0,400} )?(?:-|\\)"
+    pattern = rf"(?<![A-Za-z\d.])[\w.-]++{before}{_ARGUMENT}"
+    gate = gate or r"(?<!\.)[\w.-]{1,32}+ (?:.{0,400} )?(?:-[\w-]|\\)"
     return Rule("password", cues, pattern, hides, keeps, gate, unless_stand_in)
 
 
@@ -61,8 +61,10 @@ RULES = (
     _command("nmcli mysqladmin", rf"{_LATER}(?:password|[\w-]+\.psk)[ ]",
              "nmcli dev wifi connect Home password «swordfish»", "nmcli dev wifi list",
              gate=r"\w+ "),
-    _command("sudo", rf"[ ]-\w?S{_LATER}<<<[ ]?",
-             "sudo -S true <<< «hunter2»", "sudo -S true <<< $PASSWORD"),
+    _command("passphrase", r"(?<=wpa_passphrase)[ ](?:\"[^\"]+\"|\S+)[ ]",
+             "wpa_passphrase Home «swordfish»", "wpa_passphrase Home < file", gate=r"(?<=wpa_)"),
+    _command("sudo passwd vncpasswd smbpasswd kinit", rf"(?:(?<!sudo)|[ ]-\w?S){_LATER}<<<[ ]?",
+             "sudo -S true <<< «hunter2»", "sudo -S true <<< $PASSWORD", gate=r".{1,400}?<<<"),
     _command("expect", r"[^\r\n]{0,64}?assword[^\r\n]{0,8}\s{0,16}send[ ](?:--[ ])?",
              'expect "Password:"; send "«hunter2\\r»"', 'expect "Name:"; send "bob"',
              gate=r".{0,70}assword"),
@@ -71,15 +73,15 @@ RULES = (
     _command("securestring", r"(?<=To-SecureString)(?:[ ]-(?:String|AsPlainText|Force))*+[ ]",
              "ConvertTo-SecureString '«hunter2»' -AsPlainText", "ConvertTo-SecureString $plain",
              gate=r"\w+ "),
-    _command("gh", rf"[ ]secret[ ]set{_LATER}(?:-b|--body)[ =]?",
+    _command("secret", rf"(?<=gh[ ]secret)[ ]set{_LATER}(?:-b|--body)[ =]?",
              "gh secret set DEPLOY --body «hunter2»", "gh secret set DEPLOY < file",
-             gate=r"gh secret"),
+             gate=r"(?<=gh )"),
     _command("secret", rf"{_LATER}--(?:secret-string|value)[ =]",
              "aws secretsmanager create-secret --name db --secret-string «hunter2»",
              "aws secretsmanager describe-secret --secret-id db", gate=r"secret(?:-value| set)? -"),
     _command("literal", r"(?<=create[ ]secret[ ][\s\S]{1,600}--from-literal)[ =][\w.-]+=",
              "kubectl create secret generic db --from-literal=url=«hunter2»",
-             "kubectl create configmap app --from-literal=level=debug", gate=r"literal[ =]"),
+             "kubectl create configmap app --from-literal=level=debug", gate=r"(?<=from-)"),
     _command("vault ngrok",
              r"[ ](?:login|operator[ ]unseal|(?:config[ ]add-)?authtoken)[ ](?=\S*\d)",
              "vault login «s.abc123»", "vault login -method=oidc", gate=r"\w+ [loca]"),
@@ -92,14 +94,15 @@ RULES = (
     Rule("password", "sqlplus expdp impdp oracle",
          r"(?:oracle:thin:|(?!oracle)\w+[ ](?:-\w+[ ])?)\w+/(?P<secret>[^\s@]+)",
          "sqlplus scott/«tiger»@orcl", "sqlplus / as sysdba",
-         gate=r"\w+[ :]", pick=unless_stand_in),
+         gate=r"[a-z]+ [\w -]{1,64}/|oracle:", pick=unless_stand_in),
     Rule("password", "echo printf",
          rf"\w+[ ](?:-\w+[ ]|'%s'[ ])?(?:(?:{QUOTE})?\w+:(?P<secret>[^\s\"'|]+)(?:{QUOTE})?"
          rf"(?=[ ]?\|[ ]?(?:sudo[ ])?(?:chpasswd|base64))|{_ARGUMENT}(?=[ ]?\|[^|\r\n\v]{{0,200}}?"
-         r"(?:sudo[ ]-\w?S|-stdin|--with-token|secrets?[ ](?:put|set|create)|\bkinit)))",
+         r"(?:sudo[ ]-\w?S|-stdin|--with-token|secrets?[ ](?:put|set|create)|\bkinit)"
+         r"|[ ]?>[ ]?\S{0,200}?(?:pass(?:word|wd)?|secret|token)(?:\.txt)?(?![\w./-])))",
          "echo «hunter2» | sudo -S true; echo 'bob:«swordfish»' | chpasswd",
          "echo $TOKEN | docker login --password-stdin",
-         gate=r"[^|\n]{5,300}+\|.{0,200}?(?:sudo|chpasswd|base64|-stdin|-token|secret|kinit)",
+         gate=r"[^|>\n]{5,300}+[|>].{0,200}?(?:sudo|pass|base64|-stdin|token|secret|kinit)",
          pick=unless_stand_in),
 )
 # fmt: on

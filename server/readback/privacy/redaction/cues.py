@@ -7,6 +7,7 @@ cue nothing is never examined again, so ordinary text costs little more than a s
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from readback.privacy.redaction.lazy import lazy
@@ -27,6 +28,10 @@ class _Gate(NamedTuple):
     opens: Callable[[str, int], re.Match[str] | None]
 
 
+def _rarity(character: str) -> tuple[bool, str]:
+    return not (character.isascii() and character.isalpha()), character
+
+
 class CueFinder:
     """Safe to share between threads: it remembers only what any of them would work out."""
 
@@ -43,17 +48,21 @@ class CueFinder:
                 is_word = cue.isascii() and cue.rstrip("*").isalnum()
                 (self._words if is_word else self._strings)[cue].append(rank)
         self._beginnings = tuple(cue[:-1] for cue in self._words if cue.endswith("*"))
-        self._all_strings = [(cue[0], cue) for cue in self._strings]
-        self._ascii_strings = [(first, cue) for first, cue in self._all_strings if cue.isascii()]
+        # The search for one character is several times quicker than for a string.
+        self._all_strings = [(max(cue, key=_rarity), cue) for cue in self._strings]
+        self._ascii_strings = [(rare, cue) for rare, cue in self._all_strings if cue.isascii()]
+        self._at_start = self._gates(rank for rank, rule in enumerate(rules) if not rule.cues)
         self._plain: set[bytes] = set()
         self._cued: dict[bytes, list[_Gate]] = {}
 
     def find(self, text: str) -> list[Cue]:
         """Return each cue at which its rule's gate opens, in no order."""
         cues: list[Cue] = []
-        for first, string in self._ascii_strings if text.isascii() else self._all_strings:
-            # The search for one character is several times quicker.
-            if first in text and string in text:
+        for rank, opens in self._at_start:
+            if opens(text, 0):
+                cues.append((rank, 0))
+        for rare, string in self._ascii_strings if text.isascii() else self._all_strings:
+            if rare in text and string in text:
                 self._find_string(string, text, cues)
         # "replace" gives one byte for each character, so offsets carry over to the text.
         letters = text.encode("ascii", "replace").translate(_WORDS_ONLY)
@@ -61,7 +70,7 @@ class CueFinder:
         while start < len(letters):
             end = letters.find(b" ", start + _BLOCK) + 1 or len(letters)
             block = letters[start:end]
-            if words := set(block.split()) - self._plain:
+            if words := set(filterfalse(self._plain.__contains__, block.split())):
                 self._find_words(words, b" %b " % block, start, text, cues)
             start = end
         return cues
@@ -76,10 +85,14 @@ class CueFinder:
     def _find_words(
         self, words: set[bytes], block: bytes, offset: int, text: str, cues: list[Cue]
     ) -> None:
+        if len(self._plain) + len(self._cued) > _MAX_REMEMBERED_WORDS:
+            self._plain.clear()
+            self._cued.clear()
         for word in words:
-            gates = self._cued.get(word) or self._examine(word)
+            if not (gates := self._cued.get(word) or self._examine(word)):
+                continue
             needle, at = b" %b " % word, -1
-            while gates and (at := block.find(needle, at + 1)) >= 0:
+            while (at := block.find(needle, at + 1)) >= 0:
                 position = offset + at
                 for rank, opens in gates:
                     if opens(text, position):
@@ -96,9 +109,6 @@ class CueFinder:
             if test(spelling):
                 ranks += tested
         gates = self._gates(ranks) if ranks else []
-        if len(self._plain) + len(self._cued) > _MAX_REMEMBERED_WORDS:
-            self._plain.clear()
-            self._cued.clear()
         if len(word) <= _MAX_REMEMBERED_LENGTH:
             if gates:
                 self._cued[word] = gates

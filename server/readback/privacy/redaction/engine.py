@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from readback.privacy.redaction.catalog import RULES, RULES_WITH_PII
 from readback.privacy.redaction.cues import Cue, CueFinder
 from readback.privacy.redaction.markers import Finding, insert_markers, marker, mask_markers
-from readback.privacy.redaction.rule import Rule
+from readback.privacy.redaction.rule import Match, Rule
 
 if TYPE_CHECKING:
     import regex
@@ -42,7 +42,6 @@ class Redactor:
     def __init__(self, *, pii: bool = False, patterns: Sequence[str] = ()) -> None:
         self._rules = RULES_WITH_PII if pii else RULES
         self._cues = _cue_finder(self._rules)
-        self._uncued = [rank for rank, rule in enumerate(self._rules) if not rule.cues]
         self._custom = [_compile_custom(pattern) for pattern in patterns]
 
     def __call__(self, text: str) -> str:
@@ -62,10 +61,10 @@ class Redactor:
         masked = mask_markers(text)
         view = _normalised(masked)
         cues = self._cues.find(view)
-        if not (cues or self._uncued or self._custom):
+        if not (cues or self._custom):
             return []
         allowance = _Allowance(len(text))
-        findings = [*self._at_cues(view, cues, allowance), *self._anywhere(view, allowance)]
+        findings = list(self._at_cues(view, cues, allowance))
         for version in {masked, view} if self._custom else ():
             findings += self._of_user(version, allowance)
         return findings
@@ -77,16 +76,10 @@ class Redactor:
             if position < hidden_until.get(rank, 0):
                 continue
             rule = self._rules[rank]
-            if match := _compile(rule.pattern).match(view, position, timeout=allowance.left()):
+            for match in _matches(rule, view, position, allowance):
                 for start, end in rule.pick(match):
                     hidden_until[rank] = end
                     yield Finding(start, rank, end, rule.kind)
-
-    def _anywhere(self, view: str, allowance: _Allowance) -> Iterator[Finding]:
-        for rank in self._uncued:
-            rule = self._rules[rank]
-            for match in _compile(rule.pattern).finditer(view, timeout=allowance.left()):
-                yield from (Finding(start, rank, end, rule.kind) for start, end in rule.pick(match))
 
     def _of_user(self, text: str, allowance: _Allowance) -> Iterator[Finding]:
         for pattern in self._custom:
@@ -106,6 +99,14 @@ class _Allowance:
         if seconds <= 0:
             raise TimeoutError
         return seconds
+
+
+def _matches(rule: Rule, view: str, position: int, allowance: _Allowance) -> Iterable[Match]:
+    pattern = _compile(rule.pattern)
+    if not rule.cues:
+        return pattern.finditer(view, timeout=allowance.left())
+    match = pattern.match(view, position, timeout=allowance.left())
+    return [match] if match else []
 
 
 def _normalised(text: str) -> str:

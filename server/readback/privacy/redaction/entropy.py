@@ -9,7 +9,9 @@ from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE
 
 _MIN_LENGTH = 20
 _RUN = r"[\w+/~-]"
-_ORDINARY_WORD = r"[a-z]*+(?:[A-Z][a-z]{2,}+|I[Ddfns]|O[fnr]|To|By)*+|[A-Z]++|[\da-f]++|[\dA-F]++"
+_ORDINARY_WORD = (
+    r"[a-z]*+(?:[A-Z][a-z]{2,}+|I[Ddfns]|O[fnr]|To|By|No|Up|At)*+|[A-Z]++|[\da-f]++|[\dA-F]++"
+)
 
 # Random, but made to be quoted: ids of API objects, ULIDs, content digests and public keys.
 _PUBLIC = (

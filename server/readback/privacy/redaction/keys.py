@@ -51,14 +51,14 @@ RULES = (
     ),
     Rule(
         "keychain",
-        "data password",
-        rf"(?:(?<=\"svce\"<blob>(?s:.){{1,800}})data:{NEXT_LINE}|password:[ ](?=0x))"
+        "svce password",
+        rf"(?:svce\\?\"<blob>(?s:.){{1,800}}?data:{NEXT_LINE}|password:[ ](?=0x))"
         rf"(?:(?P<secret>0x[0-9A-F]++)[ ]{{0,2}})?"
         rf"(?:{QUOTE}(?P<secret>[^\r\n\v]+?){QUOTE}{LINE_END})?",
         hides=f'"svce"<blob>="app"\ndata:\n"«hunter2»"\n'
         f'password: «0x{hex_noise(8).upper()}»  "«abcd»"',
         keeps='data:\n"a plain string"',
-        gate=r"""data:[\r\n\v][\s\d→+]{0,16}["0\\]|password: 0x""",
+        gate=r"svce|password: 0x",
     ),
     Rule(
         "password-hash",

@@ -2,9 +2,8 @@
 
 from enum import Enum, auto
 
-from readback.privacy.redaction.english import word_set
-from readback.privacy.redaction.lazy import lazy
-from readback.privacy.redaction.shapes import words_of
+from readback.privacy.redaction.shapes import is_hex, words_of
+from readback.privacy.redaction.vocabulary import PASSWORD_WORDS, word_set
 
 
 class Expect(Enum):
@@ -17,14 +16,15 @@ class Expect(Enum):
     DIGITS = auto()
 
 
-_PASSWORDS = ("password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "senha")
+_PASSWORDS = tuple(PASSWORD_WORDS)
 _SHORT_PASSWORDS = word_set("pass pw pwd pword psw psk")
 _GLUED_PASSWORDS = word_set("""
     dbpass dbpw dbpwd sshpass storepass keypass userpass adminpass rootpass rootpw bindpw smtppass
     requirepass masterauth pgpass mypass
 """)
 _SECRETS = ("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "privkey")
-_MIXED = word_set("auth credential credentials creds cred salt pepper bearer jwt cookie")
+_ENDINGS = _PASSWORDS + _SECRETS
+_MIXED = word_set("auth credential credentials creds cred salt pepper bearer jwt cookie passwords")
 _GENERATED = word_set(
     "key keys pat tokens secrets sid sessionid phpsessid jsessionid hmac seed totp"
 )
@@ -55,15 +55,16 @@ _OTHER_THING = word_set("""
     fingerprint algorithm version command cmd helper store at index input selector
 """)
 
-_ANY_WORD = (
-    "pass|pw|ps[wk]|secret|token|key|auth|cred|salt|pepper|pat|bearer|jwt|cookie|sid|sessionid|hmac"
-    "|seed|otp|pin|cv[vc]|kennwort|senha"
-)
-
 
 def mentions_secret(word: str) -> bool:
     """The cue of the rules that go by a name."""
-    return bool(lazy(_ANY_WORD).search(word.lower())) and any(map(_is_secret_word, words_of(word)))
+    lower = word.lower()
+    # Most often these are a model's tokens. The rules for prose find the rest.
+    if lower.endswith("tokens") and not word.isupper():
+        return False
+    if word.isalpha() and word[1:].islower():
+        return _is_secret_word(lower)
+    return not is_hex(word) and expectation(word) is not None
 
 
 def expectation(name: str) -> Expect | None:
@@ -80,7 +81,7 @@ def expectation(name: str) -> Expect | None:
 
 
 def _is_secret_word(word: str) -> bool:
-    return word in _WHOLE_WORDS or word.endswith(_PASSWORDS + _SECRETS)
+    return word in _WHOLE_WORDS or word.endswith(_ENDINGS)
 
 
 def _of_word(word: str, before: list[str], *, is_constant: bool) -> Expect | None:

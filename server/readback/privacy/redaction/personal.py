@@ -4,7 +4,9 @@ from readback.privacy.redaction.rule import Rule, where
 
 
 def _may_start_card(word: str) -> bool:
-    return word[0] in "23456" and (len(word) == 4 or 14 <= len(word) <= 19) and word.isdigit()
+    # No card starts as a year of this century does.
+    is_issuer = word.isdigit() and "22" <= word < "7"
+    return is_issuer and (len(word) == 4 or 14 <= len(word) <= 19)
 
 
 def _passes_luhn(number: str) -> bool:
@@ -27,12 +29,12 @@ CARD_RULES = (
     Rule(
         "card",
         _may_start_card,
-        r"(?<![\w./-])(?=4|5[1-5]|2[2-7]|3[04-8]|6[0245])(?P<secret>\d{16}|3\d{13,14}"
-        r"|\d{4}(?P<gap>[ -])(?:\d{4}(?P=gap)\d{4}(?P=gap)\d{4}|\d{6}(?P=gap)\d{4,5}))"
-        r"(?![\w/-]|\.\w)",
+        r"(?<![\w/-]|(?<![A-Za-z])\.)(?=4|5[1-5]|2[2-7]|3[04-8]|6[0245])(?P<secret>\d{16}|3\d{13,14}"
+        r"|\d{4}(?P<gap>[ ]?[ .-][ ]?)(?:\d{4}(?P=gap)\d{4}(?P=gap)\d{4}|\d{6}(?P=gap)\d{4,5}))"
+        r"(?![\w-]|\.\w|/(?!\d\d/\d))",
         hides="card «" + " ".join(["4242"] * 4) + "» was declined",
         keeps="order " + " ".join(["4243"] * 4),
-        gate=r"[\d -]{14}",
+        gate=r"\d{14}|\d{4}[ .-]{1,3}\d{4}",
         pick=where(_passes_luhn),
     ),
 )

@@ -2,93 +2,44 @@
 
 from collections.abc import Iterator
 
-from readback.privacy.redaction.english import is_description, word_set
 from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.names import Expect
 from readback.privacy.redaction.rule import Match, Picker, Rule, Span, hex_noise, noise, where
+from readback.privacy.redaction.sentences import SENTENCE, text_before, words_after
 from readback.privacy.redaction.shapes import (
     is_hex,
     looks_generated,
     looks_like_password,
+    stands_out,
 )
-from readback.privacy.redaction.syntax import NEXT_LINE, QUOTE, VALUE
+from readback.privacy.redaction.syntax import QUOTE, VALUE
 from readback.privacy.redaction.values import (
     Value,
-    bare_value,
     is_expression,
+    is_plain_password,
     is_variable,
     secret_in,
     value_of,
 )
+from readback.privacy.redaction.vocabulary import PASSWORD_WORDS, is_description, word_set
 
-_LINKS = word_set("is was are be = : - -- — – -> => → ist lautet est es é è 's it's its")
-_FILLERS = word_set("""
-    now still just simply actually currently always probably literally set changed reset to been
-    this here also either like btw
-""")
-# The subject is still the secret in "the password for the staging box is", but not in "the
-# password field is".
-_QUALIFIERS = word_set("""
-    for of on in at to from i we you they he she that which there here here: should will would has
-    must got used ,
-""")
-# After these, "to" links as "is" does: "I changed the password to swordfish".
-_SETTERS = r"(?i)\b(?:re)?(?:set|chang|updat|rotat|mak|made|switch|default)[^.\n]{0,48}$"
 # After these, the very next word is the password: "with user bob and password swordfish".
 _HANDS_OVER = (
-    r"(?i)\b(?:use|try|with(?: the)?|set"
-    r"|(?:user(?:name)?|login|as) (?!and )\S+(?: and(?: the)?| /)?) $"
+    r"(?i)(?:\b(?:(?:use|try|with)(?: the)?|set|make the"
+    r"|(?:user(?:name)?|login|as) (?!and )\S+(?: and(?: the)?| /)?)|\w@[\w.-]+,?) $"
 )
-_WORD = (
-    r"(?<=[\n\v])(?: *\d+→|[+>-])"
-    r"""|(?:\*\*)?(?P<quote>\\?["'`])(?P<inner>[^\s`,][^\n]{0,126}?)(?P=quote)(?!\w)|\S+"""
-)
-_MAX_WORDS = 14
 _STANDS_ALONE = r"(?<![\w$./]|[\w-]-)"
-
-# The rest of the line, and the next one with text on it if this one leads up to it.
-_REST = (
-    r"(?P<name>[A-Za-z]++)(?![\w/(.-]\w)[*`]{0,2}(?P<rest>[^\r\n\v]{0,400}+[\w+/=-]{0,4096}+"
-    rf"(?:(?<=(?:\bis|[:?])[ *]{{0,4}})(?:{NEXT_LINE}(?:```\w*)?){{1,4}}+\S{{1,4096}}+(?![ ]\S))?)"
+_IS_THE_PASSWORD = r"""[`"'*\\]* (?:is|was|as|for) (?:(?:the|my|our|your|its|a) )?(?:\w+ )?"""
+_OPENS_CLAUSE = (
+    r"""(?i)(?:^|[\n\v→\t]|[.,:] |\b(?:use|try|type|enter|think|used|using) )[`"'*+\\-]*$"""
 )
-
-
-def _before(match: Match) -> str:
-    return match.string[max(0, match.start() - 64) : match.start()]
-
-
-def _words_after(match: Match) -> Iterator[tuple[Value, bool]]:
-    """Yield each word after the cue, and whether the sentence gives it as the secret's value."""
-    source = match.string
-    links = _LINKS
-    if lazy(_SETTERS).search(_before(match)):
-        links |= {"to", "as"}
-    on_subject, linked = True, False
-    for count, found in enumerate(lazy(_WORD).finditer(source, *match.span("rest"))):
-        word = found[0].lower().strip("* ")
-        if count == _MAX_WORDS:
-            return
-        is_advice = word in ("try", "use") and source[found.start() - 2] in ",:?-"
-        is_link = is_advice or (word.removesuffix(":") or word) in links
-        if is_link or (linked and _is_filler(word)):
-            linked = on_subject
-            continue
-        if found["quote"]:
-            yield Value(source, *found.span("inner"), quoted=True), linked or count == 0
-        else:
-            start = found.start() + found[0].startswith(("(", '"', "'", "`"))
-            end = found.start() + len(found[0].rstrip("?\"'`\\,."))
-            yield bare_value(source, start, end), linked
-        is_aside = count == 0 and word not in _QUALIFIERS and not word.startswith("(")
-        on_subject = on_subject and not (linked or is_aside or word.endswith((".", ";")))
-        linked = on_subject and word.endswith(":")
-        if word in ("changed", "reset", "set", "defaults", "updated") and count <= 4:
-            on_subject, links = True, links | {"to"}
-
-
-def _is_filler(word: str) -> bool:
-    """Whether a word may come between "is" and the value, as a margin or a code fence also may."""
-    return word.strip(":") in _FILLERS or bool(lazy(r"(?:\d+→|[+>-])?(?:```\w*)?").fullmatch(word))
+_KIND_OF_KEY = (
+    r"(?i)\b(?:api|access|secret|private|admin|master|licen[cs]e|product|signing|encryption|totp"
+    r"|client|recovery|try this|use this|my)[ -]$"
+)
+_SERIAL = r"(?=.*\d)(?:[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){2,}|[A-Z\d]{10,})|[A-Z]{16,}"
+_USUAL_ACCOUNT = r"admin\w*|root|guest|postgres|test\w*|demo|.+@.+"
+_NAMES_AN_ID = r"(?i)\b(?:commit|sha\d*|hash|rev|session|id|uuid|checksum|digest|fingerprint)\b"
 
 
 def _is_code(value: Value) -> bool:
@@ -101,17 +52,12 @@ def _is_code(value: Value) -> bool:
     return bool(is_name) or is_expression(value) or (in_backticks and is_description(value.text))
 
 
-def _stands_out(text: str) -> bool:
-    """Whether a word that is merely near the cue is more likely a password than a name."""
-    is_name = lazy(r"[a-z\d]+(?:[_.:/-][a-z\d]+)+|[A-Z\d_]+|.*[/=(]\w*[/=(].*").fullmatch(text)
-    is_git_hash = is_hex(text) and len(text) in (7, 8, 40)
-    return looks_like_password(text) and not (is_name or is_git_hash)
-
-
 def _hands_over(match: Match, value: Value) -> bool:
     """Whether the word right after the cue is the password: "root pw swordfish"."""
-    is_terse = match["name"] in ("pw", "pwd") and lazy(r"\s*$|[,.)\r\n\v]").match(value.after)
-    return bool(is_terse or lazy(_HANDS_OVER).search(_before(match)))
+    before, gap = text_before(match), match.string[match.end("name") : value.start]
+    is_label = match["name"] in ("pw", "pwd") or before.endswith("(") or "\t" in gap
+    is_terse = is_label and lazy(r"\s*$|[,.)\r\n\v]").match(value.after)
+    return bool(is_terse or lazy(_HANDS_OVER).search(before))
 
 
 def _may_follow_directly(text: str) -> bool:
@@ -120,39 +66,57 @@ def _may_follow_directly(text: str) -> bool:
 
 
 def _password_after(match: Match) -> Iterator[Span]:
-    for count, (value, linked) in enumerate(_words_after(match)):
-        if _is_code(value):
+    for count, (value, linked) in enumerate(words_after(match)):
+        if not lazy(r"[!-~]").search(value.text) or _is_code(value):
             continue
         if linked or (count == 0 and _hands_over(match, value)):
             yield from secret_in(value, Expect.PASSWORD)
-        elif _stands_out(value.text) or (count == 0 and _may_follow_directly(value.text)):
+        elif stands_out(value.text) or (count == 0 and _may_follow_directly(value.text)):
             yield value.start, value.end
+
+
+def _password_before(match: Match) -> Iterator[Span]:
+    for start, end in match.spans("secret"):
+        value = Value(match.string, start, end, quoted=False)
+        # "Use X as the password" and "X is the password" leave no doubt about X.
+        is_named = lazy(_IS_THE_PASSWORD).fullmatch(match.string, end, match.start())
+        is_subject = lazy(_OPENS_CLAUSE).search(match.string[max(0, start - 12) : start])
+        if (is_named and is_subject and is_plain_password(value)) or (
+            stands_out(value.text) and not lazy(r"[:=(]").search(value.text)
+        ):
+            yield start, end
 
 
 def _key_after(match: Match) -> Iterator[Span]:
     # A key is more often a dictionary's than a secret, so "key user1" is not enough.
-    is_key = match["name"].lower() == "key"
-    for value, linked in _words_after(match):
-        if value.start - match.start("rest") <= len(': "'):
-            is_secret = looks_generated(value.text) or (not is_key and _stands_out(value.text))
+    is_qualified = lazy(_KIND_OF_KEY).search(text_before(match))
+    is_sure = bool(is_qualified) or match["name"].lower() not in ("key", "keys", "auth", "tokens")
+    for value, linked in words_after(match):
+        text, between = value.text, match.string[match.end("name") : value.start]
+        if len(text) < 5:
+            continue
+        if len(between) <= len(': "'):
+            is_secret = looks_generated(text) or (is_sure and stands_out(text))
+            is_secret = is_secret or bool(is_qualified and lazy(_SERIAL).fullmatch(text))
         elif linked:
-            is_secret = looks_generated(value.text) or _stands_out(value.text)
+            is_secret = looks_generated(text) or stands_out(text)
         else:
-            is_secret = _is_opaque(value.text)
+            is_secret = _is_opaque(text, may_be_id=not is_qualified)
+            is_secret = is_secret and not lazy(_NAMES_AN_ID).search(between[-24:])
         if is_secret and not _is_code(value):
             yield value.start, value.end
 
 
-def _is_opaque(text: str) -> bool:
+def _is_opaque(text: str, *, may_be_id: bool) -> bool:
     """Whether a word is generated, and is no path, uuid, git hash or id of a message."""
-    is_id = is_hex(text) and ("-" in text or len(text) == 40)
-    is_token = lazy(r"(?!toolu_|msg_|req_)[\w+=.~-]+").fullmatch(text)
+    is_id = may_be_id and is_hex(text) and ("-" in text or len(text) == 40)
+    is_token = lazy(r"(?!toolu_|msg_|req_)[\w+=.~-]+|[\w+/]+==?").fullmatch(text)
     return bool(is_token) and not is_id and looks_generated(text)
 
 
 def _linked(expect: Expect) -> Picker:
     def pick(match: Match) -> Iterator[Span]:
-        for count, (value, linked) in enumerate(_words_after(match)):
+        for count, (value, linked) in enumerate(words_after(match)):
             is_next_number = count == 0 and expect is Expect.DIGITS
             if (linked or is_next_number) and not _is_code(value):
                 yield from secret_in(value, expect)
@@ -160,14 +124,32 @@ def _linked(expect: Expect) -> Picker:
     return pick
 
 
+def _unspaced(match: Match) -> Iterator[Span]:
+    """Amid Chinese, Japanese or Korean, a Latin word stands out by itself."""
+    value = Value(match.string, *match.span("secret"), quoted=False)
+    is_given = match["link"] or not value.after.strip()
+    if is_plain_password(value) if is_given else _may_follow_directly(value.text):
+        yield value.start, value.end
+
+
 def _paired(match: Match) -> Iterator[Span]:
     value = value_of(match)
-    is_account = lazy(r"admin\w*|root|guest|postgres|test\w*|demo|.+@.+").fullmatch(match["user"])
-    is_account = is_account or lazy(r"(?i)\w+(?::| are| is) \S+ /").match(match[0])
-    if match["divider"].strip() in ("/", ":") and is_account and "/" not in value.text:
-        yield from secret_in(value, Expect.PASSWORD if match["lead"] else Expect.MIXED)
-    elif _stands_out(value.text) and "/" not in value.text and not _is_code(value):
+    if "/" in value.text:
+        return
+    if _is_login(match, value):
+        is_sure = match["lead"] or "@" in match["user"]
+        yield from secret_in(value, Expect.PASSWORD if is_sure else Expect.MIXED)
+    elif stands_out(value.text) and not _is_code(value):
         yield value.start, value.end
+
+
+def _is_login(match: Match, value: Value) -> bool:
+    """Whether two words are a user and a password, unlike those of "log in with GitHub/Google"."""
+    if match["divider"].strip() in ("/", ":"):
+        is_introduced = lazy(r"(?i)\w+(?::| are| is) \S+ /|cred\w+(?::| are) [\w.]+:").match
+        return bool(lazy(_USUAL_ACCOUNT).fullmatch(match["user"]) or is_introduced(match[0]))
+    ends_line = lazy(r"\.?(?:[\r\n\v]|$)").match(value.after)
+    return bool(match["lead"] and ends_line) and ("@" in match["user"] or " as " in match[0])
 
 
 def _is_seed(phrase: str) -> bool:
@@ -176,13 +158,14 @@ def _is_seed(phrase: str) -> bool:
     return absent.isdisjoint(lazy("[a-z]+").findall(phrase))
 
 
-_PASSWORD_CUES = (
-    "password passwords passwd pw pwd pword passphrase passcode passwort kennwort senha"
+_PASSWORD_CUES = " ".join(PASSWORD_WORDS) + " passwords pw pwd pword"
+_FOREIGN_CUES = (
+    "passe clave contraseña Contraseña hasło Hasło şifre Şifre lösenord Lösenord khẩu пароль Пароль"
 )
 _LEADS_TO_A_KEY = (
-    r"[A-Za-z]++[*`:]{0,3}+(?:[ ][^\s]{0,64}+){0,14}?(?:[ ]\W{0,3}+[\w+/=.~-]{16}"
-    r"|(?:[ ]is|[ ]was|(?<=:)|[ ]to|(?<=token)|(?<=secret))[ ][^\s\d!@#$]{0,16}+[\d!@#$]"
-    r"|(?:(?<=is)|(?<=:))[\s`+\d→-]{1,48}?\w{12})"
+    r"(?<!\.)[A-Za-z\xc0-\u1eff]++(?:'s)?[*`:?,]{0,3}+(?![^\s])(?:\s{1,12}+\S{1,64}+){0,20}?(?:\s{0,12}+(?:\d++→)?\W{0,3}+"
+    r"(?=[\w+/=.~-]{12})(?:[\w+/.~-]{0,15}\d|\w{0,12}[a-z][A-Z]{2}|[A-Z]{16}|[\w+/]{16,99}+=)"
+    r"|(?:[ ]is|[ ]was|(?<=:)|[ ]to|(?<=token)|(?<=secret))[ ][^\s\d!@#$]{1,16}+[\d!@#$])"
 )
 _EARLIER_WORD = (
     r"""(?<![^\s→])[`"'*+\\-]{0,3}(?P<secret>[^\s`"'*→+\\-][^\s`"→]{0,255}?)[`"'*\\]{0,3}"""
@@ -192,11 +175,12 @@ _ACCOUNT = rf"(?:{QUOTE}|\*\*)?(?P<user>[A-Za-z][\w.@+-]{{0,63}}+)(?:{QUOTE}|\*\
 RULES = (
     Rule(
         "password",
-        _PASSWORD_CUES,
-        rf"{_STANDS_ALONE}{_REST}",
+        f"{_PASSWORD_CUES} {_FOREIGN_CUES}",
+        rf"(?:{_STANDS_ALONE}|(?<=\w-)(?=\w++[ ](?:ist?|lautet)[ ]))"
+        rf"(?!(?<!de[ ])passe\b|(?<!(?i:mi|tu|su|nueva)[ ])clave){SENTENCE}",
         hides="my pw for staging is «swordfish», and I changed the password to «open-sesame»",
         keeps="The password is hashed with argon2id, so the password field is required.",
-        gate=r"[A-Za-z]++[*`]{0,2}(?! = )(?:[ \t?]|'s|[,.:] )",
+        gate=r"[A-Za-z\xc0-\u1eff]++[*`]{0,2}(?! = )(?:[\s?]|'s|[,.:]\s)",
         pick=_password_after,
     ),
     Rule(
@@ -206,7 +190,7 @@ RULES = (
         hides="use «Tr0ub4dor&3» as the admin password",
         keeps="use sha256 or argon2id for the password",
         gate=r"(?<=\S )[A-Za-z]++(?:[.,;!?)\\\"\r\n\v]|\Z| (?:for|to|on|and|if|when|in|btw)\b)",
-        pick=where(lambda text: _stands_out(text) and not lazy(r"[:=(]").search(text)),
+        pick=_password_before,
     ),
     Rule(
         "secret",
@@ -221,39 +205,77 @@ RULES = (
     ),
     Rule(
         "password",
-        "admin root u auth enable",
-        r"(?<![\w/.@:]|\w-)(?:(?:admin|root)(?:[ ]?/[ ]?|:)|u:[ ]?\S{1,64}[ ,/]{1,3}p:[ ]?|AUTH[ ]"
-        r"|enable[ ]secret[ ](?:\d[ ])?)(?P<secret>[^\s\"'`/:]{5,128}+)(?![/:])",
+        "admin root auth secret",
+        r"(?<![\w/.@:]|\w-)(?:(?:admin|root)(?:[ ]?/[ ]?|:)|AUTH[ ]"
+        r"|(?<=enable[ ])secret[ ](?:\d[ ])?)(?P<secret>[^\s\"'`/:]{5,128}+)(?![/:])",
         hides="it is admin / «S3cret!» on the router",
         keeps="chown root:www-data admin/page2.html",
-        gate=r"\w++(?: ?/ ?|:)[\w*%^&-]{0,24}[\d!@#$]|u: |AUTH |enable secret",
-        pick=where(_stands_out),
+        gate=r"\w++(?: ?/ ?|:)[\w*%^&-]{0,24}[\d!@#$]|AUTH |(?<=enable )",
+        pick=where(stands_out),
+    ),
+    Rule(
+        "password",
+        "@",
+        rf"(?<=\w)@[\w.-]++[ ][/|][ ]{VALUE}",
+        hides="qa@example.com / «S3cret!»",
+        keeps="qa@example.com / admin",
+        gate=r"@[\w.-]{1,64}+ [/|] ",
+        pick=where(stands_out),
+    ),
+    Rule(
+        "password",
+        "pass p",
+        r"(?:(?<=(?i:\b(?:user(?:name)?|login|u):?[ ]\S{1,48}(?<![ ](?:can|to|will|must|may))"
+        r"[ ,/]{1,3}))(?:pass[ ]|p:[ ]?)"
+        r"|(?<=(?i:\b(?:root|admin|db|wifi|sudo|ssh|my))[ ])pass[ ](?:is[ ]|-[ ])?)" + VALUE,
+        hides="user bob pass «swordfish», and the wifi pass is «sunshine»",
+        keeps="let the user pass options",
+        gate=r"p: |(?<=\w[ ,])(?<!ts )(?<!to )pass (?:is |- |\S*[,\d]|\S++(?! [a-z]++ ))",
+        pick=lambda match: secret_in(value_of(match), Expect.PASSWORD),
     ),
     Rule(
         "password",
         "pass",
         rf"(?:(?<=(?i:\b(?:user(?:name)?|login)\b)[^\r\n\v]{{1,48}})pass[ ](?P<secret>\S{{5,128}}+)"
         rf"|pass[ ](?:(?:for|on|to)(?:[ ]\S{{1,32}}){{1,4}}?[ ])?(?:is|was)[ ]{VALUE})",
-        hides="the db pass is «hunter2» and user bob pass «S3cret!»",
-        keeps="the second pass is slower, so let the user pass options",
+        hides="the pass for staging is «hunter2»",
+        keeps="the second pass is slower",
         gate=r"pass (?:is |was |(?:for|on|to) .{1,99}? is |\S{0,32}[\d!@#$])",
         pick=where(_may_follow_directly),
     ),
     Rule(
         "password",
-        "密码 密碼 パスワード 비밀번호 비번 пароль Пароль contrase passe",
-        r"(?:(?<=de[ ])passe|[Cc]ontraseña|[^\x00-\x7f]{2,6}?)"
-        r"(?:[ ]?[:=是为為は는은가—]|(?:[ ]\S{1,16}){0,3}?[ ](?:es|est|to))?[ :]{0,3}"
+        "密码 密碼 口令 パスワード 비밀번호 비번 암호",
+        r"[^\x00-\x7f]{2,8}?(?:(?P<link>[ ]?[:=是为為成はを는은가—])[ :]{0,3}|[ ]?)"
         r"""["'`「]?(?P<secret>[!#-&(-+\--_a-~]{4,128}+)(?<![.])""",
-        hides="数据库密码是«hunter2»，la contraseña es «S3cret!»",
+        hides="数据库密码是«swordfish»，パスワード «S3cret!»",
         keeps="비밀번호는 bcrypt 로 저장합니다",
-        pick=where(lambda text: looks_like_password(text) or text.isdigit()),
+        pick=_unspaced,
+    ),
+    Rule(
+        "secret",
+        "密钥 秘钥 令牌 キー トークン 토큰 key token",
+        r"(?:key|token)?[^\x00-\x7f]{1,12}[ :=`\"']{0,4}(?P<secret>[\w+/=-]{16,}+)",
+        hides=f"密钥是«{hex_noise(32)}»",
+        keeps="キーは user_profile_settings です",
+        gate=r"[a-z]*+[^\x00-\x7f]{1,12}\W{0,4}[\w+/-]{16}",
+        pick=where(looks_generated),
     ),
     Rule(
         "password",
-        "login logins log logged logging sign signin creds credentials credential account auth"
+        "",
+        r"\A(?P<secret>\S++)\s*+\Z",
+        hides="«Tr0ub4dor&3»",
+        keeps="React@18.2",
+        # A message that is one such word answers a question in the message before it.
+        gate=r"(?=[\w!@#$%^&*.-]{8,40}+\s*+\Z)(?=.*\d)(?![a-z]++@[a-z]++\d\b).*[!@#$%^&*]",
+        pick=where(stands_out),
+    ),
+    Rule(
+        "password",
+        "login logins log logged sign signin creds credentials credential account auth"
         " authenticate user username connect ssh",
-        r"(?:(?P<lead>(?i:(?:log|logged|logging|sign)[ -]?(?:in|on)(?:to|s)?|cred\w+"
+        r"(?:(?P<lead>(?i:(?:log|logged|sign)[ -]?(?:in|on)(?:to|s)?|cred\w+"
         r"|user(?:name)?[ ]?(?:/|and|:)[ ]?p(?:ass\w*|wd?)))"
         r"|(?i:account|auth\w*|user\w*|connect|ssh))"
         rf"\**:?\**(?:[ ][\w./:-]{{1,48}}){{0,6}}?[ ]{_ACCOUNT}"
@@ -262,15 +284,17 @@ RULES = (
         rf"(?!/){VALUE}",
         hides="log in with admin / «S3cret!» or try the creds root:«toor»",
         keeps="login with GitHub/Google, and the user runs src/main2.py",
-        gate=r"(?i:log(?:ged|ging)?[ -]?[io]n|sign[ -]?in|cred|user(?:name)? ?(?:/|and) ?p)"
-        r".{0,120}?(?:[/:,]| and | with )"
-        r"|[A-Za-z]++:?(?: [\w.@-]{1,48}+:?){1,5}?(?: ?/ ?|:| with )[\w*%^&-]{0,24}[\d!@#$]",
+        gate=r"(?<!\.)(?i:log(?:ged)?[ -]?[io]n|sign[ -]?in|cred|user(?:name)? ?(?:/|and) ?p)"
+        r"\w*+[*:]*+(?: \S++){0,6}? \S{1,68}?(?:[/:]| [/:] |, \S*[\d!@#$]| and | with )"
+        r"|(?!log )[A-Za-z]++:?(?: [\w.@-]{1,48}+:?){1,5}?(?: ?/ ?|:| with )"
+        r"(?:[A-Za-z*%^&-]{0,24}+[\d!@#$](?<![: /]\d)|\d++[A-Za-z])|\w++:? \S{1,64}@\w",
         pick=_paired,
     ),
     Rule(
         "secret",
-        "token tokens key keys apikey secret secrets credential credentials creds pat bearer login",
-        rf"{_STANDS_ALONE}{_REST}",
+        "token tokens key keys apikey secret secrets credential credentials creds pat bearer login"
+        " auth hmac keyed clé clave chave schlüssel Schlüssel ключ Ключ токен Токен",
+        rf"(?:{_STANDS_ALONE}|(?<=(?i:api)-|\w_(?=tokens))){SENTENCE}",
         hides=f"the API key for staging is «{hex_noise(32)}», and the token is «{noise(10)}»",
         keeps=f"The key change is in commit {hex_noise(40)}, and the token is refreshed.",
         gate=_LEADS_TO_A_KEY,
@@ -280,7 +304,7 @@ RULES = (
         "secret",
         "secret token key",
         r"(?:(?<=(?i:client|jwt|shared|signing|webhook|session|app|api)[ ])(?=secret)"
-        rf"|(?<=(?i:api|secret|master|auth|access|admin|wifi|encryption|my)[ ])){_REST}",
+        rf"|(?<=(?i:api|secret|master|auth|access|admin|wifi|encryption|my)[ ])){SENTENCE}",
         hides="the webhook secret is «swordfish»",
         keeps="the client secret is rotated monthly",
         gate=r"(?<=[A-Za-z] )(?<![Tt]he )\w++ (?:(?:for|to) .{1,40}? )?(?:is|was) ",
@@ -288,12 +312,11 @@ RULES = (
     ),
     Rule(
         "password",
-        "pin otp cvv cvc code",
-        r"(?:(?<=(?i:pin|2fa|mfa|otp|security|verification|access|door|unlock)[ ])|(?!(?i:code)))"
-        + _REST,
+        "pin otp cvv cvc 2fa mfa security verification access door unlock",
+        rf"(?:\w++[ ](?=(?i:code))|(?=(?i:pin|otp|cv|2fa))){SENTENCE}",
         hides="the PIN for the card is «4821»",
         keeps="pin numpy to 1.26, as the exit code is 137",
-        gate=r"[A-Za-z]++(?: (?:for|on|of) .{1,40}?)?(?: is|:)? \W?\d{3}",
+        gate=r"\w++(?i: code)?(?: (?:for|on|of) .{1,40}?)?(?: is|:)? \W?\d{3}",
         pick=_linked(Expect.DIGITS),
     ),
     Rule(

@@ -36,7 +36,8 @@ class Rule(NamedTuple):
 
     kind: str
     # A test of a word, or a list separated by spaces: lower-case words, `beginnings*` of words,
-    # and exact strings for what is not ASCII letters and digits. With none, all text is searched.
+    # and exact strings for what is not ASCII letters and digits. With none, all text is searched
+    # if the gate opens at its start.
     cues: Cues
     pattern: str
     # A sample with each secret «marked», and a near miss that must stay as it is.

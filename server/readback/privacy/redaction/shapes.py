@@ -13,7 +13,8 @@ _STAND_IN = r"""(?x)
   | \.{1,2}/.* | /[a-z.][a-z._-]*(?:/.*)? | /[A-Z][a-z]+/.* | ~/.* | [A-Za-z]:\\.* | arn:.*
   | [a-z][a-z\d+]*://.* | [\w./-]+\.(?:json|ya?ml|toml|txt|pem|key|env|md|py|[jt]sx?|go|rs|sh)
   # Placeholders, and a marker that a snippet has cut
-  | <[\w |/.-]*>.* | <[A-Za-z_ </-]* | \[[A-Za-z _-]*\]? | \[redacted:.* | [\W_]+
+  | <[\w |/.-]*>.* | <[A-Za-z_ </-]* | \[[A-Za-z _-]*\]? | \[redacted:.*
+  | (?!.*[!@#$%^&]{3})[\W_]+ | (\W)\1+
   | (?i:(?:[a-z\d]{1,8}[_-]){0,3}(?:x{3,}[x_-]*|\*{3,}\w{0,4}|\.{3}|…) | (?:.*[_-])?your[_ -].*
       | .*[_ -]here | placeholder | redacted\b.* | null | none | nil | undefined | true | false
       | string)
@@ -25,7 +26,7 @@ _JARGON = r"""(?xi)
     (?:sha|md|aes|rsa|base|utf|u?int|float|argon|pbkdf|oauth|ed|x|p|[hre]s|tls|https?|ipv|ec|s|k|i|e
       |win|arm|amd|python|node|java|vue|sqlite|psycopg|boto|auth|ripemd|blake|chacha|secp|bip|pkcs
       |rfc|iso|cve|cwe|gpt|v|ext|log|web|fido|route|line|step|phase|option|user|es|html|css|mp)
-    -?\d+[a-z]{0,4}\d?(?:[_.-].*|\?)?
+    -?\d+[a-z]{0,4}\d?(?!-[\da-f]{4}-)(?:[_.-].*|\?)?
   | \d+[a-z]{1,3} | 1password | \d+[+-][a-z-]+ | (?-i:[A-Z]{2,8}-\d+) | \#\d+ | @[a-z/-]+
   | [\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,} | [\w-]+@v?\d+\..*
 """
@@ -85,3 +86,10 @@ def looks_like_password(value: str) -> bool:
         return False
     is_code = lazy(r"-.*|[A-Za-z_.]+[(\[=].*|[\w./-]+\.[a-z]{1,4}(?::[\d:-]+)?|[a-z]+!").fullmatch
     return not (is_stand_in(value) or lazy(_JARGON).fullmatch(value[:256]) or is_code(value[:256]))
+
+
+def stands_out(text: str) -> bool:
+    """Whether a word that is merely near a cue is more likely a password than a name."""
+    is_name = lazy(r"[a-z\d]+(?:[_.:/-][a-z\d]+)+|[A-Z\d_]+|.*[/=(]\w*[/=(].*").fullmatch
+    is_git_hash = is_hex(text) and len(text) in (7, 8, 40)
+    return looks_like_password(text) and not (is_name(text) or is_git_hash)

@@ -67,7 +67,7 @@ RULES = (
         rf"(?![^\r\n\v]{{0,512}}+{NEXT_LINE}\|[ :]{{0,2}}--)",
         hides="| Host | db |\n| **Admin password** | `«hunter2»` |",
         keeps="| Password | Notes |\n|---|---|\n\n| API_KEY | The key to sign with |",
-        gate=r"[\w *`():.-]{1,96}+\|",
+        gate=r"[\w *`():.-]{1,96}+\| *+[^\s|]++ *+\|",
         pick=_in_row,
     ),
     Rule(
@@ -80,7 +80,7 @@ RULES = (
         r"(?<=(?P<divider>,)\w{1,32})"
         rf"(?:{NEXT_LINE}(?P<row>[^\s,]*+,[^\r\n\v]*+)){{1,1000}}+)",
         hides="| User | Password |\n|---|---|\n| bob | «hunter2» |\n\n"
-        "user,password\nbob,«tr0ub4dor»",
+        "user,password,role\nbob,«tr0ub4dor»,admin",
         keeps="| Key | Action |\n|---|---|\n| F12 | Opens the tools |",
         gate=r"[\w *`.-]{1,64}+\|[^\n\v]{0,300}+\s[\s\d→+|:-]{1,24}--"
         r"|\w{1,32}+(?:,\w{1,32}){0,24}+[\r\n\v]\s{0,12}+[^\s,]{0,99}+,",

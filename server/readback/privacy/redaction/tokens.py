@@ -7,6 +7,7 @@ _ALNUM = "[A-Za-z0-9]"
 _URLSAFE = r"[\w-]"
 _HEX = "[0-9a-fA-F]"
 _TELLTALE = r"(?:SK)?[\da-f]{32}|(?:bot)?\d{8,10}|\w{0,3}[78]Q|pat\w{14}"
+_GLUED = r".+(?:gh[pousr]|AKIA\w{16,})|(?:[0-9A-F]{2}|\d+m)(?:[sr]k|xox.|glpat|npm|hf)"
 
 
 def _is_generated(token: str) -> bool:
@@ -24,6 +25,11 @@ def _has_telltale_shape(word: str) -> bool:
     return not word.isalpha() and bool(lazy(_TELLTALE).fullmatch(word))
 
 
+def _has_glued_prefix(word: str) -> bool:
+    """The cue of a token that follows other text, a URL escape or a colour code with no gap."""
+    return bool(lazy(_GLUED).fullmatch(word, 0, 64))
+
+
 def _token(kind: str, cues: Cues, pattern: str, sample: str, keeps: str) -> Rule:
     return Rule(
         kind,
@@ -31,7 +37,7 @@ def _token(kind: str, cues: Cues, pattern: str, sample: str, keeps: str) -> Rule
         rf"(?<![A-Za-z0-9])(?P<secret>{pattern})",
         hides=f"try «{sample}» now",
         keeps=keeps,
-        gate=r"(?!github\.|key-[a-z]++\b)[\w.:~+/=|-]{16}",
+        gate=r"(?!(?i:github)(?!_pat)|(?i:key|re)(?![_-]\w*\d)|\d++[^a-f\d])[\w.:~+/=|-]{12}",
         pick=where(_is_generated),
     )
 
@@ -44,7 +50,7 @@ RULES = (
            "sk-or-v1-" + hex_noise(64), "sk-or-v1-prefixed-keys"),
     _token("openai", "sk", rf"sk-(?!ant-|or-)(?:[a-z]+-)?+{_URLSAFE}{{16,}}",
            "sk-proj-" + noise(80), "sk-learn-pipeline-example"),
-    _token("aws", "akia* asia* abia* acca*", r"A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}\b",
+    _token("aws", "akia* asia* abia* acca*", r"A(?:KIA[A-Z0-9]{8,}|(?:SIA|BIA|CCA)[A-Z0-9]{16}\b)",
            "AKIA" + noise(16).upper(), "ASIA_PACIFIC_REGION_NAME"),
     _token("github", "ghp gho ghu ghs ghr github", r"gh[pousr]_\w{12,}|github_pat_\w{20,}",
            "ghp_" + noise(36), "github_pat_environment_variable"),
@@ -120,6 +126,11 @@ RULES = (
            "SK" + hex_noise(32), "SKU-" + hex_noise(32)),
     Rule("telegram", _has_telltale_shape, r"(?:bot)?(?P<secret>\d{8,10}:AA[\w-]{30,})",
          hides=f"use «2048409681:AA{noise(33)}» now", keeps="2048409681:AAPL", gate=r"\w+:AA"),
+    Rule("api-key", _has_glued_prefix,
+         r"(?:\w{1,64}?(?=gh._|AKIA)|(?<=%)\w\w|\d++m)"
+         r"(?P<secret>AKIA[A-Z0-9]{16}|[a-z]{2,5}[_-](?=[\w-]{0,40}\d)[\w-]{24,}+)",
+         hides=f"use%20«sk-{hex_noise(32)}»", keeps="highs_and_lows_of_the_quarterly_report",
+         gate=r"[\w-]{21}", pick=where(_is_generated)),
     _token("api-key",
            "gsk xai pplx r8 nvapi csk fw tvly pcsk lsv2 pul rubygems figd nfp rnd vcp napi npg phx"
            " bkua xkeysib xsmtpsib cfpat ccipat sk ak sl",

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from readback.privacy.redaction.english import FUNCTION_WORDS, is_description, word_set
 from readback.privacy.redaction.lazy import lazy
 from readback.privacy.redaction.names import Expect, expectation
 from readback.privacy.redaction.rule import Match, Span
@@ -13,15 +12,20 @@ from readback.privacy.redaction.shapes import (
     looks_like_password,
     words_of,
 )
+from readback.privacy.redaction.vocabulary import FUNCTION_WORDS, TOOLS, is_description, word_set
 
+_GOES_ON = (
+    r"(?:and|but|for|on|if|so|then|now|please|btw|lol|too|again|i|it|can|until|to|when|as|at|in"
+    r"|yesterday|today|tho|though|right|which|or|unless|because|since|last|just|ok|thanks|with|by"
+    r"|before|after)\b"
+)
 # What may follow a password that is a plain word. After anything else it began a sentence.
 _AFTER_A_VALUE = (
-    r"(?i)[*_`'\"\\]*(?:[ \t]*(?:[\r\n\v|#(<&]|\Z|//|-|—|[.,;!?)}\]](?!\w))|[,;]|[ \t]+(?:\w+[:=]"
-    r"|(?:and|but|for|on|if|so|then|now|please|btw|lol|too|again|i|it|can|until|to|when|as|at"
-    r"|yesterday|today|tho|though|right|which|or|unless|because|since|last|just|ok|thanks)\b))"
+    r"(?i)[*_`'\"\\]*(?:[ \t]*(?:[\r\n\v|#(<&]|\Z|//|-|—|[.,;!?)}\]](?!\w))|[,;]"
+    rf"|[ \t]+(?:\w+[:=]|{_GOES_ON}))"
 )
 _AFTER_A_VARIABLE = r"\)|[,;][ \t]*(?:[\r\n\v]|\Z|\w+ ?[=:])| ?\}| [=|?]{1,2} "
-_PASSPHRASE = r"[A-Za-z]+(?: [a-z\d]+){2,9}"
+_PASSPHRASE = rf"[A-Za-z]+(?: (?!{_GOES_ON})[A-Za-z\d]++!?(?![:=/_-])){{1,9}}"
 _CALL = (
     r"[&*!(\[]*+(?:[A-Za-z_$]++(?:8|32|64|256)?|(?=\w*[._:]|\w{14})[A-Za-z_$][\w$.:?>-]*+)!?[(\[<{]"
 )
@@ -106,11 +110,29 @@ def _meets(value: Value, expect: Expect) -> bool:
         if may_open_sentence and not lazy(_AFTER_A_VALUE).match(value.after):
             return False
         return len(text) >= 3 and not is_description(text)
-    return len(text) >= 3 and not lazy(r"\d+(?:[+-]\d*|-[a-z]+)|-.*").fullmatch(text)
+    if is_description(text):
+        return False
+    return len(text) >= 3 and not lazy(r"\d+(?:[+-]\d*|-[a-z]+)|-[^A-Z]*|-[$-].*|-.").fullmatch(
+        text
+    )
 
 
 def _is_numbered_name(text: str) -> bool:
     return bool(lazy(r"[a-z]+(?:[_.:/-][a-z]+)*[_.:/-]v?\d{1,2}").fullmatch(text))
+
+
+def is_plain_password(value: Value) -> bool:
+    """Whether a word in a place that only a password fits is one, whatever follows it."""
+    text = value.text
+    if len(text) < 4 or is_stand_in(text) or is_description(text) or is_expression(value):
+        return False
+    if looks_like_password(text):
+        return True
+    return bool(lazy(r"[A-Za-z]+(?:-[a-z]+)*|\d+").fullmatch(text)) and not _is_of_the_trade(text)
+
+
+def _is_of_the_trade(text: str) -> bool:
+    return text.lower() in TOOLS or expectation(text) is not None
 
 
 def _is_message(text: str) -> bool:
@@ -125,16 +147,20 @@ def _is_message(text: str) -> bool:
 
 
 def _passphrase_end(value: Value) -> int | None:
+    """Where a password of several words ends, if the value starts one and no sentence."""
     phrase = lazy(_PASSPHRASE).match(value.source, value.start, value.start + 160)
-    if not phrase:
+    if not phrase or not lazy(_AFTER_A_VALUE).match(value.source, phrase.end(), phrase.end() + 48):
         return None
-    words = phrase[0].split()
-    words = words[: next((i for i, word in enumerate(words) if word in FUNCTION_WORDS), None)]
-    end = value.start + len(" ".join(words))
-    is_whole = lazy(_AFTER_A_VALUE).match(value.source[end : end + 48])
-    if len(words) < 3 or not is_whole or sum(map(is_description, words)) > len(words) // 4:
+    first, *rest = words = phrase[0].split()
+    if first.lower() in ("my", "i", "we") and len(rest) > 1:
+        words = [word for word in rest if word not in FUNCTION_WORDS]
+    elif (
+        first.lower() in FUNCTION_WORDS
+        or not FUNCTION_WORDS.isdisjoint(rest)
+        or (len(rest) == 1 and (first.endswith("s") or first.istitle() != rest[0].istitle()))
+    ):
         return None
-    return None if words[0].lower() in FUNCTION_WORDS else end
+    return phrase.end() if sum(map(is_description, words)) <= len(words) // 3 else None
 
 
 def is_expression(value: Value) -> bool:
@@ -172,4 +198,4 @@ def is_variable(value: Value, name: str = "", link: str = "") -> bool:
     if link.strip() == ":=" or name.startswith(("self.", "this.")) or text == name:
         return text != "secret" or link != ": "
     is_type = words[-1] in ("str", "string", "bytes", "type", "field", "buffer")
-    return len(words) > 1 and (names_secret or is_type or link == " = ")
+    return len(words) > 1 and (names_secret or is_type or (link == " = " and text[0].islower()))

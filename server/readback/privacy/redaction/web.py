@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from readback.privacy.redaction.english import is_description
 from readback.privacy.redaction.rule import Match, Rule, Span, hex_noise, noise, where
 from readback.privacy.redaction.shapes import is_stand_in, looks_generated, looks_like_password
 from readback.privacy.redaction.syntax import QUOTE
 from readback.privacy.redaction.values import unless_stand_in
+from readback.privacy.redaction.vocabulary import is_description
 
 _HEADER_LINK = rf"(?:{QUOTE}\]?|\*\*)?[ ]?(?:[:=,]|=>)(?:\*\*)?[ ]{{0,8}}(?:f?{QUOTE})?"
 _CREDENTIAL = r"(?P<secret>[\w+/~$%!@#*-][\w+/=.~:|%!@#$*-]*+(?<![.:])|[\w+/=~-]++)"
@@ -25,9 +25,9 @@ def _authorization(match: Match) -> Iterator[Span]:
 
 
 def _webhook(cues: str, before: str, sample: str, keeps: str) -> Rule:
-    pattern = rf"(?i:{before})(?P<secret>[\w/@%=-]{{16,}}+)"
+    pattern = rf"(?i:{before})(?P<secret>[\w/@%=-]{{12,}}+)"
     pick = where(lambda path: "XXXX" not in path and any(map(str.isdigit, path)))
-    return Rule("webhook", cues, pattern, sample, keeps, r"[\w.-]{1,48}+/", pick)
+    return Rule("webhook", cues, pattern, sample, keeps, r"[\w-]++\.[\w.]{2,24}+/", pick)
 
 
 # fmt: off
@@ -63,12 +63,12 @@ RULES = (
          hides="Set-Cookie: sid=«abc123»; theme=«dark»; Path=/; HttpOnly",
          keeps="Cookie: sid=$SESSION",
          gate=r"(?i:cookies?)\W{1,8}[\w.%-]{1,128}=|curl.{0,400}? -b ", pick=unless_stand_in),
-    Rule("signed-url", "sig signature code auth jwt hmac ticket appid",
+    Rule("signed-url", "sig signature code= auth jwt hmac ticket appid",
          r"""(?<=[?&;](?:[\w-]{1,16}-)?)\w++=(?P<secret>[^\s&"'`<>)\\]{16,512}+[\w%+/-]*+)""",
          hides=f"https://example.com/a?X-Amz-Expires=60&X-Amz-Signature=«{hex_noise(64)}»",
          keeps="https://example.com/?code=invalid_request_error",
          gate=r"\w++=", pick=where(looks_like_password)),
-    _webhook("hooks", r"hooks\.(?:slack|zapier)\.com/(?:services|workflows|triggers|hooks/catch)/",
+    _webhook("slack zapier", r"(?:slack|zapier)\.com/(?:services|workflows|triggers|hooks/catch)/",
              f"https://hooks.slack.com/services/«T024/B512/{noise(24)}»",
              "https://hooks.slack.com/services/T000/B000/XXXXXXXXXXXX"),
     _webhook("discord discordapp", r"discord(?:app)?\.com/api/(?:v\d+/)?webhooks/",

@@ -1,9 +1,15 @@
-"""Enough English to tell "the password is wrong" from "the password is swordfish"."""
+"""Enough words to tell "the password is wrong" from "the password is swordfish"."""
 
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
+
+# With the usual slips of the finger, and in other languages.
+PASSWORD_WORDS = word_set("""
+    password passwd passphrase passcode pasword passowrd passwrod passwrd pssword paswd pswd
+    passwort kennwort wachtwoord senha contrasena mdp salasana adgangskode passord heslo haslo sifre
+""")
 
 FUNCTION_WORDS = word_set("""
     a about after all also am an and any are as at be because been before being both but by can
@@ -12,6 +18,12 @@ FUNCTION_WORDS = word_set("""
     some such than that the their them then there these they this those through to too under unless
     until up us very via was we were what whatever when where whether which while who why will with
     within without would yes yet you your
+""")
+
+# Where passwords are kept, and how they are hashed.
+TOOLS = word_set("""
+    argon bitwarden dotenv getpass keepass keychain keyring keyvault lastpass openssl passlib pwgen
+    sops ssm stdin vault
 """)
 
 # What is said about a secret, or stands in its place in code, and so is not one.
@@ -35,13 +47,26 @@ _DESCRIPTIONS = FUNCTION_WORDS | word_set("""
     unsafe unset up update use used user user-provided uuid valid validation value var varchar
     visible void weak write write-only written wrong yield
 """)
-_DESCRIPTION_ENDINGS = ("ed", "ing", "ly", "able", "ible", "tion", "sion", "n't", "'s", "less")
+# Parts of a login form, and the usual remarks in other languages.
+_DESCRIPTIONS |= word_set("""
+    box button check column complete dialog flow form generator grant hint label opaque otherwise
+    page screen submit
+    abgelaufen bereits ein eine falsch gespeichert immer korrekt kurz leer nicht noch nur richtig
+    sicher fout niet onjuist verplicht bon dans faux les pas stocké trop très une vide muy una
+    demasiado igual muito não uma non troppo errata sbagliata fel inte nie
+""")
+_DESCRIPTION_ENDINGS = tuple(word_set("""
+    ed ing ly able ible tion sion n't 's less
+    lich ig ada ado ida ido ide oire toria ória rrecta rreta aria é ée
+"""))  # fmt: skip
 
 
 def is_description(word: str) -> bool:
     """Whether a word is one that prose or code would put after the name of a secret."""
     lower = word.lower()
     if lower in _DESCRIPTIONS:
+        return True
+    if lower.endswith(("-encoded", "-encrypted", "-hashed", "-protected", "-based", "-generated")):
         return True
     is_word = word[1:].islower() and lower.replace("-", "").replace("'", "").isalpha()
     return (
