@@ -1,6 +1,20 @@
+"""The process's entry point. Start-up and shut-down are most of a command's time."""
+
+import gc
 import sys
 
-from readback.surfaces.cli import main
+
+def main() -> None:
+    # Importing makes many objects and no garbage, so early collections only cost time.
+    gc.set_threshold(200_000)
+    if sys.argv[1:] == ["hook"]:
+        from readback.surfaces.hooks import main as run
+    else:
+        from readback.surfaces.cli import main as run  # type: ignore[assignment]
+    status = run()
+    gc.freeze()
+    sys.exit(status)
+
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

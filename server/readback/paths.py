@@ -5,10 +5,12 @@ import os
 import posixpath
 import re
 import shlex
+from functools import lru_cache
 from types import ModuleType
 
 _DRIVE = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 _SLUG_LENGTH = 200
+_DASHES = bytes(byte if bytes([byte]).isalnum() else ord("-") for byte in range(256))
 
 
 def flavour(path: str) -> ModuleType:
@@ -43,10 +45,12 @@ def with_parents(path: str) -> list[str]:
     return folders
 
 
+@lru_cache(maxsize=4096)
 def slug(path: str) -> str:
     """The folder under projects/ that the client uses for a directory, less any hash suffix."""
-    dashed = re.sub(r"[^A-Za-z0-9]", lambda m: "--" if m[0] > "\uffff" else "-", path)
-    return dashed[:_SLUG_LENGTH]
+    # The client makes a dash of each UTF-16 unit, so an emoji gives two.
+    doubled = path if path.isascii() else "".join(c * (1 + (c > "\uffff")) for c in path)
+    return doubled.encode("ascii", "replace").translate(_DASHES)[:_SLUG_LENGTH].decode()
 
 
 def quoted(path: str) -> str:

@@ -169,6 +169,15 @@ def test_a_recovery_in_doubt_is_not_called_exact(machine, then):
     assert recovered(machine, "a.py")[1] is False
 
 
+@pytest.mark.parametrize(("command", "exact"), [("ls", False), ("ruff format .", True)])
+def test_a_change_that_no_command_explains_casts_doubt_on_the_edit_before(machine, command, exact):
+    session = machine.session().turn("Write")
+    write = session.write("a.py", "x=1\n")
+    session.bash(command)
+    session.edit("a.py", "1", "2", "x = 1\n")
+    assert recovered(machine, "a.py", "--at", write) == ("x=1\n", exact)
+
+
 def test_a_deleted_or_moved_file_and_a_shell_edit_can_be_recovered(machine):
     session, changed = machine.session().turn("Write"), TEN.replace("line 5", "five")
     session.write("a.py", TEN)

@@ -28,7 +28,9 @@ class Asker:
 @contextlib.contextmanager
 def asking(store):
     with tempfile.TemporaryDirectory() as home:
-        gate = Gate(Places(Path(store).resolve(), Path(home)), "cli")
+        gate = Gate(Places(Path(store).resolve(), Path(home)), "mcp", ("diffs", "output"))
+        index = gate.open()
+        index.complete(index.scan())
         try:
             yield Asker(gate)
         finally:

@@ -1,5 +1,6 @@
 """Who is calling, and which bodies they may see."""
 
+import os
 import threading
 
 import pytest
@@ -123,9 +124,7 @@ def test_a_call_that_reaches_the_disk_late_is_waited_for(machine, two, monkeypat
 
 def test_the_clients_process_file_is_the_first_fallback(machine, two, monkeypatch):
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", two[0].id)
-    monkeypatch.setattr(
-        "readback.transcripts.live._ancestors", lambda: [1, __import__("os").getpid()]
-    )
+    monkeypatch.setattr("readback.transcripts.live._ancestors", lambda: [1, os.getpid()])
     two[1].register("busy")
     assert files_seen(machine.tool("list_file_changes", meta={"claudecode/toolUseId": "lost"})) == [
         "second.py"

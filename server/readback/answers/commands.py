@@ -49,12 +49,14 @@ class CommandItem(Item):
 
 def answer(context: Context, query: catalog.Commands) -> Answer:
     scope, page = resolve(context, query, default_to_caller=True), context.page(query)
-    where, values = "kind = 'command'", []
+    where, values = "kind = 'command'", list[str]()
     if query.failed:
         where += " AND outcome = 'failed'"
     if text := query.text.strip():
-        where += " AND (text || ' ' || detail || ' ' || error) LIKE ? ESCAPE '^'"
-        values.append(like(text))
+        where += (
+            " AND (text LIKE ? ESCAPE '^' OR detail LIKE ? ESCAPE '^' OR error LIKE ? ESCAPE '^')"
+        )
+        values += [like(text)] * 3
     found, total = one_page(context, scope, where, values, page)
     return Answer(
         f"{scope.label}: {count(total, 'failed command' if query.failed else 'command')}",

@@ -20,7 +20,7 @@ from readback.transcripts.events import Event
 
 Surface = Literal["cli", "plugin", "bundle", "mcp", "hook"]
 OF_SESSION = f"""
-    files CROSS JOIN events ON files.session = ? AND number
+    files CROSS JOIN events NOT INDEXED ON files.session = ? AND number
     BETWEEN files.id << {FILE_BITS} AND ((files.id + 1) << {FILE_BITS}) - 1
 """
 
@@ -64,7 +64,9 @@ class Context:
         return self._owners[file]
 
     def events(self, where: str, values: Sequence[object] = ()) -> Iterator[Event]:
-        return starmap(Event, self.db.execute(f"SELECT * FROM events WHERE {where}", values))
+        """`where` must bound `number`: that is the only way in."""
+        sql = f"SELECT * FROM events NOT INDEXED WHERE {where}"
+        return starmap(Event, self.db.execute(sql, values))
 
     def events_of(
         self, session: Session, where: str, values: Sequence[object] = ()

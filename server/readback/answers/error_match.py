@@ -10,7 +10,7 @@ from readback.index.rows import Session
 from readback.language.errors import error_lines, error_words
 from readback.transcripts.events import Event
 
-_PASSAGES = 60
+_PASSAGES = 40
 _MAX_WORDS = 24
 _SAME, _SIMILAR, _DESCRIBED = 0.95, 0.8, 0.7
 _FILLER = frozenset(
@@ -99,8 +99,8 @@ def _failures(
     start, end, _ = scope.period
     rows = context.db.execute(
         "SELECT first, last FROM search CROSS JOIN passages ON first = search.rowid"
-        f" WHERE search MATCH ? AND failed AND {files} AND EXISTS (SELECT 1 FROM events"
-        " WHERE number BETWEEN first AND last AND +time >= ? AND +time < ? AND NOT copied)"
+        f" WHERE search MATCH ? AND failed AND {files} AND EXISTS (SELECT 1 FROM events NOT INDEXED"
+        " WHERE number BETWEEN first AND last AND time >= ? AND time < ? AND NOT copied)"
         f" ORDER BY bm25(search) LIMIT {_PASSAGES}",
         [expression, *values, start, end],
     ).fetchall()

@@ -7,8 +7,8 @@ from readback.answers.path_filter import path_condition
 from readback.answers.scope import one_page, resolve
 from readback.answers.turns import describe_change, request_of, result_of
 from readback.index.rows import Session
-from readback.index.sessions import goal_of
 from readback.transcripts.events import Event
+from readback.transcripts.goals import goal_of
 
 
 class FileItem(Item):

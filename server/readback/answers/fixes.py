@@ -1,6 +1,10 @@
 """Follows a failed command forward, to the changes after it and the rerun that passed."""
 
+import heapq
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from readback.answers.context import Context
@@ -32,7 +36,7 @@ def follow(context: Context, session: Session, failed: Event) -> Trail:
     steps: list[Event] = []
     replies: list[Event] = []
     passed, changed = None, False
-    later = iter(_after(context, session, failed))
+    later = _after(context, session, failed)
     for event in later:
         if event.kind == "reply":
             replies.append(event)
@@ -56,6 +60,7 @@ def follow(context: Context, session: Session, failed: Event) -> Trail:
     )
 
 
+@lru_cache(maxsize=4096)
 def signature(error: str) -> tuple[str, ...]:
     """What is left of an error's first telling line once paths and numbers are gone."""
     return next(filter(None, (tuple(error_words(line)) for line in error.split("\n"))), ())
@@ -68,8 +73,8 @@ def same_error(one: str, other: str) -> bool:
 def still_failing(context: Context, session: Session) -> list[Event]:
     """Failed checks that no later run in the session passed, the latest of each."""
     failing: dict[str, Event] = {}
-    where = "+kind = 'command' AND checks != '' AND NOT rewound AND outcome IN ('ok', 'failed')"
-    for event in context.events_of(session, f"{where} ORDER BY +time, number"):
+    where = "kind = 'command' AND checks != '' AND NOT rewound AND outcome IN ('ok', 'failed')"
+    for event in context.events_of(session, f"{where} ORDER BY time, number"):
         if event.outcome == "failed":
             failing.pop(event.checks, None)
             failing[event.checks] = event
@@ -78,24 +83,18 @@ def still_failing(context: Context, session: Session) -> list[Event]:
     return list(failing.values())
 
 
-def _after(context: Context, session: Session, failed: Event) -> list[Event]:
-    """The same speaker's later events, and what the session's other speakers changed meanwhile."""
+def _after(context: Context, session: Session, failed: Event) -> Iterator[Event]:
+    """The same speaker's later events, and what the session's other speakers did meanwhile."""
     file = failed.number >> FILE_BITS
-    own = list(
-        context.events(
-            "number > ? AND number <= ? AND +kind IN ('command', 'change', 'reply') AND rewound = ?"
-            f" LIMIT {_HORIZON}",
-            (failed.number, span(file)[1], failed.rewound),
-        )
+    own = context.events(
+        "number > ? AND number <= ? AND kind IN ('command', 'change', 'reply') AND rewound = ?",
+        (failed.number, span(file)[1], failed.rewound),
     )
+    where = "files.id != ? AND kind IN ('command', 'change') AND time > ? AND NOT rewound"
     others = context.events_of(
-        session,
-        f"files.id != ? AND +kind IN ('command', 'change') AND +time > ? AND NOT rewound"
-        f" LIMIT {_HORIZON}",
-        (file, failed.time),
+        session, f"{where} ORDER BY time LIMIT {_HORIZON}", (file, failed.time)
     )
-    merged = [*own, *others]
-    return sorted(merged, key=lambda event: event.time) if len(merged) > len(own) else own
+    return islice(heapq.merge(own, others, key=lambda event: event.time), _HORIZON)
 
 
 def _reruns(event: Event, failed: Event) -> bool:
@@ -104,12 +103,15 @@ def _reruns(event: Event, failed: Event) -> bool:
     return event.text == failed.text
 
 
+_changes_state = lru_cache(maxsize=1024)(changes_state)
+
+
 def _is_step(event: Event) -> bool:
     if event.outcome != "ok":
         return False
     if event.kind == "change":
         return event.tool not in ("Bash", "!") and not _CLIENT_FILE.search(event.path)
-    return changes_state(event.text)
+    return _changes_state(event.text)
 
 
 def _unproven(

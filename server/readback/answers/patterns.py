@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from readback.language.shell import steps_of
 from readback.paths import relative
 from readback.transcripts.events import Event
 
-_NEWEST = 6_000
+_NEWEST = 4_000
 """Of each kind of event, so that the answer takes the same time on any store."""
 _HEADINGS = {
     "error": "Errors that recur",
@@ -84,8 +84,8 @@ class _Finder:
 
     def errors(self) -> Iterator[Pattern]:
         rows = self._rows("error", "kind = 'command' AND outcome = 'failed' AND error != ''")
-        known = cache(signature)
-        for group in self._groups((known(error), number) for number, error in rows if known(error)):
+        signed = ((signature(error), number) for number, error in rows)
+        for group in self._groups(pair for pair in signed if pair[0]):
             events = [self._event(number) for number in group.numbers[:8]]
             owners = [(self._context.owner(event.number), event) for event in events]
             fixes = (e for s, e in owners if s and follow(self._context, s, e).status == "verified")
@@ -96,10 +96,9 @@ class _Finder:
 
     def workflows(self) -> Iterator[Pattern]:
         rows = sorted(self._rows("checks", "kind = 'command' AND outcome = 'ok' AND checks != ''"))
-        named = cache(steps_of)
         runs: list[tuple[Hashable, int]] = []
         for _, commands in groupby(rows, key=lambda row: row[0] >> FILE_BITS):
-            steps = ((step, number) for number, checks in commands for step in named(checks))
+            steps = ((step, number) for number, checks in commands for step in _steps(checks))
             distinct = [next(same) for _, same in groupby(steps, key=lambda step: step[0])]
             names = [name for name, _ in distinct]
             for length in (2, 3):
@@ -199,4 +198,5 @@ def _roots(text: str) -> dict[str, str]:
     return {_root(w): w for w in words if w not in STOP_WORDS and w not in _EVERYDAY}
 
 
-_root = cache(root_of)
+_root = lru_cache(maxsize=4096)(root_of)
+_steps = lru_cache(maxsize=_NEWEST)(steps_of)

@@ -66,6 +66,8 @@ def answer(context: Context, query: catalog.Recover) -> Answer:
         content, doubts = _rebuild(context, done)
         if not operation or done[-1][1].call != operation.call:
             doubts += _changed_since(context, done[-1], moment, content, later)
+        elif later and later[0][0] == done[-1][0]:
+            doubts += _changed_at_once(context, done[-1], content, later[0])
     else:
         content, doubts = _from_before(context, later or steps)
     session, event = done[-1] if done else (later or steps)[0]
@@ -183,19 +185,35 @@ def _changed_since(
     context: Context, step: Step, until: int, content: str, later: list[Step]
 ) -> list[str]:
     """Signs that the file changed after a step in a way that no transcript shows."""
-    session, event = step
-    doubts = ["the turn was rewound, which may have undone the change"] * event.rewound
-    try:
-        found = (
-            edit_of(context, *later[0]).before if later and later[0][1].change != "create" else None
-        )
-    except WithheldError:
-        found = None
-    if found is not None:
+    doubts = ["the turn was rewound, which may have undone the change"] * step[1].rewound
+    if later and (found := _found_by(context, later[0])) is not None:
         return doubts if found == content else ["the next change found the file different"]
+    if command := _rewriter(context, step, until):
+        doubts.append(f"`{clip(command.text, 60)}` ran later and may have changed it")
+    return doubts
+
+
+def _changed_at_once(context: Context, step: Step, content: str, following: Step) -> list[str]:
+    """A format-on-save hook rewrites a file as part of the edit, and leaves no record."""
+    differs = _found_by(context, following) not in (None, content)
+    if differs and not _rewriter(context, step, following[1].time):
+        return ["the next change found it different, so a hook or an editor also wrote to it"]
+    return []
+
+
+def _found_by(context: Context, step: Step) -> str | None:
+    try:
+        return edit_of(context, *step).before if step[1].change != "create" else None
+    except WithheldError:
+        return None
+
+
+def _rewriter(context: Context, step: Step, until: int) -> Event | None:
+    """A command after a step that may have rewritten its file."""
+    session, event = step
     scope = Scope(Period(event.time + 1, until + 1), (session.project,))
     for _, command in newest(context, scope, "kind = 'command' AND outcome != 'refused'"):
         named = name_of(event.path) in command.text
         if (named or _REWRITES_FILES.search(command.text)) and changes_state(command.text):
-            return [*doubts, f"`{clip(command.text, 60)}` ran later and may have changed it"]
-    return doubts
+            return command
+    return None

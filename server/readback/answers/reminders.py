@@ -54,7 +54,7 @@ def after_compaction(context: Context) -> Answer:
         for name, texts in sections.items()
         if texts
     ]
-    where = "kind IN ('prompt', 'feedback', 'answer') AND NOT rewound ORDER BY +time, number"
+    where = "kind IN ('prompt', 'feedback', 'answer') AND NOT rewound ORDER BY time, number"
     typed = [
         e
         for e in context.events_of(session, where)

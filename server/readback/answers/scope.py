@@ -75,9 +75,7 @@ class Scope(NamedTuple):
     def source(self, where: str, values: Sequence[object] = ()) -> tuple[str, list[object]]:
         """`FROM ... WHERE ...` for the events in scope that meet a condition."""
         start, end, _ = self.period
-        # Within one session, its own few events are a shorter way in than the time index.
-        time = "+time" if self.session else "time"
-        rest = f"{time} >= ? AND {time} < ? AND NOT copied AND {where}"
+        rest = f"time >= ? AND time < ? AND NOT copied AND {where}"
         if self.session:
             return f"FROM {OF_SESSION} WHERE {rest}", [self.session.id, start, end, *values]
         files, owners = self.files("number")
@@ -176,7 +174,8 @@ def find_event(context: Context, typed: str) -> tuple[Session, Event]:
     reference = REFERENCE.fullmatch(name.lower())
     low = int(reference[2], 16) << 32 if reference else key_of(name)
     high = low + (1 << 32) - 1 if reference else low
-    for event in context.events("key BETWEEN ? AND ? ORDER BY copied", (low, high)):
+    where = "number IN (SELECT number FROM events WHERE key BETWEEN ? AND ?) ORDER BY copied"
+    for event in context.events(where, (low, high)):
         session = context.owner(event.number)
         if (
             session

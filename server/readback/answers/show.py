@@ -54,7 +54,7 @@ def answer(context: Context, query: catalog.Show) -> Answer:
     items: list[Item]
     item, notes = _output(context, query, session, event)
     items = [item]
-    for change in context.events_of(session, "+kind = 'change' AND call = ?", (event.call,)):
+    for change in context.events_of(session, "kind = 'change' AND call = ?", (event.call,)):
         if len(items) < 20 and not change.inferred and not query.offset:
             items.append(_diff(context, query, session, change)[0])
         made = describe_change(change, session.project)

@@ -16,7 +16,7 @@ _VERDICTS = {
     "claimed": "Not verified: a fix was claimed, but no passing rerun is recorded",
     "unfixed": "Not fixed: no passing rerun is recorded",
 }
-_FOLLOWED = 30
+_FOLLOWED = 20
 
 
 class Solution(Item):

@@ -8,8 +8,8 @@ from readback.answers.context import Context
 from readback.index.rows import Session
 from readback.paths import flavour, quoted, relative
 from readback.periods import DAY
-from readback.transcripts.calls import plan_title
 from readback.transcripts.events import Ending, Event
+from readback.transcripts.goals import plan_title
 from readback.transcripts.live import Process
 
 WAITS_FOR = 3 * DAY

@@ -62,9 +62,7 @@ def answer(context: Context, query: catalog.Summary) -> Answer:
     else:
         session = find_session(context, named, find_projects(context, query.project))
     work = work_of(context, session)
-    decided = context.events_of(
-        session, "+kind = 'decision' AND NOT rewound ORDER BY +time, number"
-    )
+    decided = context.events_of(session, "kind = 'decision' AND NOT rewound ORDER BY time, number")
     by_size = sorted(work.files.items(), key=lambda file: -sum(file[1]))
     item = SummaryItem(
         **fields_of(context, session),

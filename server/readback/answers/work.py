@@ -5,10 +5,10 @@ from msgspec import Struct
 from readback.answers.answer import clip, count
 from readback.answers.context import Context
 from readback.index.rows import Session
-from readback.index.sessions import goal_of
 from readback.language.prose import gist
 from readback.periods import Period
 from readback.transcripts.events import Event
+from readback.transcripts.goals import goal_of
 
 
 class Work(Struct):
@@ -41,13 +41,13 @@ class Work(Struct):
 
 def work_of(context: Context, session: Session, period: Period = Period()) -> Work:  # noqa: B008
     work = Work(max(session.started, period.start), min(session.ended, period.end), session.branch)
-    inside, bounds = "NOT rewound AND +time >= ? AND +time < ?", period[:2]
+    inside, bounds = "NOT rewound AND time >= ? AND time < ?", period[:2]
 
     def find(where: str) -> list[Event]:
         return list(context.events_of(session, f"{inside} AND {where}", bounds))
 
     if session.started < period.start or session.ended >= period.end:
-        acts = "kind IN ('prompt', 'reply', 'command', 'change', 'call') ORDER BY +time"
+        acts = "kind IN ('prompt', 'reply', 'command', 'change', 'call') ORDER BY time"
         for first, last in zip(find(f"{acts} LIMIT 1"), find(f"{acts} DESC LIMIT 1"), strict=True):
             work.first, work.last, work.branch = first.time, last.time, last.branch
     main = f"files.id = {session.file} AND kind"
@@ -55,7 +55,7 @@ def work_of(context: Context, session: Session, period: Period = Period()) -> Wo
     work.goal = clip(next(filter(None, map(goal_of, asked)), ""), 300)
     replies = find(f"{main} = 'reply' ORDER BY agent != '', number DESC LIMIT 3")
     work.outcome = next(filter(None, (gist(reply.text) for reply in replies)), "")
-    for event in find("(kind IN ('commit', 'pr') OR +kind = 'change' AND outcome = 'ok')"):
+    for event in find("(kind IN ('commit', 'pr') OR kind = 'change' AND outcome = 'ok')"):
         if event.kind == "change":
             added, removed = work.files.get(event.path, (0, 0))
             work.files[event.path] = added + event.added, removed + event.removed

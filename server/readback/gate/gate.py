@@ -128,7 +128,7 @@ class Gate:
         if not self._index or self._index.settings != settings or not self._index.path.exists():
             self.close()
             self._redactor = Redactor(pii=settings.redact_pii, patterns=settings.redact_patterns)
-            self._index = Index(self.places, settings)
+            self._index = Index(self.places, settings, watch=self.surface not in ("cli", "hook"))
         return self._index
 
     def checked_scan(self, index: Index) -> Scan:

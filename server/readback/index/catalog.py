@@ -30,6 +30,7 @@ _decode = msgspec.json.Decoder(Entry).decode
 class Catalog:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
+        self.stamps: dict[str, Stamp] = {}
         self.shape = 0
         """Moves on when a file comes, goes or changes hands; not when one only grows."""
         self._seen = (-1, -1)
@@ -40,11 +41,11 @@ class Catalog:
             return
         since = self._seen[0]
         if seen[1] != self._seen[1]:
-            self.entries, since = {}, -1
+            self.entries, self.stamps, since = {}, {}, -1
             self.shape += 1
         for (raw,) in db.execute("SELECT entry FROM files WHERE revision > ?", (since,)):
             entry = _decode(raw)
             old = self.entries.get(entry.path)
             self.shape += not old or (old.identity, old.shown) != (entry.identity, entry.shown)
-            self.entries[entry.path] = entry
+            self.entries[entry.path], self.stamps[entry.path] = entry, entry.stamp
         self._seen = seen

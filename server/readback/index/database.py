@@ -13,7 +13,7 @@ from readback.locks import lock
 from readback.places import Places, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 1
+FORMAT = 3
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -47,8 +47,9 @@ CREATE TABLE events (
     offset INTEGER, result INTEGER, copied INTEGER, rewound INTEGER
 );
 CREATE INDEX events_by_key ON events (key);
-CREATE INDEX operations ON events (kind, time, outcome, copied)
-    WHERE kind = 'command' OR kind = 'change' OR kind = 'decision';
+CREATE INDEX commands ON events (time, outcome, copied, kind) WHERE kind = 'command';
+CREATE INDEX changes ON events (time, outcome, copied, kind, path) WHERE kind = 'change';
+CREATE INDEX decisions ON events (time) WHERE kind = 'decision';
 CREATE INDEX corrections ON events (time) WHERE detail = 'correction';
 
 -- Files that share events, as a fork does with its parent.

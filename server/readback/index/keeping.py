@@ -10,7 +10,7 @@ from pathlib import Path
 from readback.archive import bundle
 from readback.archive.bundle import MAX_NAMES, MAX_PATH, SESSION_ID, Bundle, StoredEvent
 from readback.archive.merging import merged
-from readback.index import typed_history
+from readback.index import threads, typed_history
 from readback.index.database import span
 from readback.index.rows import events_between
 from readback.index.sessions import Part, parts_of
@@ -83,8 +83,8 @@ def _events(db: sqlite3.Connection, session: str, parts: list[Part]) -> list[Eve
     files = [main.id, *(file for (file,) in typed)]
     runs = [events_between(db, *span(file)) for file in files]
     events = list(heapq.merge(*runs, key=lambda event: event.time))
-    for entry in others:
-        events += events_between(db, *span(entry.id))
+    for file in (*(entry.id for entry in others), *threads.files_of(db, main)):
+        events += events_between(db, *span(file))
     return events
 
 

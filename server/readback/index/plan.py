@@ -3,10 +3,11 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from readback.archive.bundle import SESSION_ID, SUFFIX
+from readback.archive.bundle import SESSION_ID, SUFFIX, path_in
+from readback.archive.pace import can_wait
 from readback.config import Settings
 from readback.index.catalog import Catalog, Entry
 from readback.index.sources import Scan
@@ -16,6 +17,7 @@ from readback.privacy import hiding
 from readback.transcripts.store import Stamp
 
 Wanted = Callable[[str, Stamp], bool]
+_KEEPABLE = "SELECT id FROM sessions WHERE origin = 'transcript' AND started"
 
 
 class Plan(NamedTuple):
@@ -52,24 +54,29 @@ class Planner:
         self._rules: tuple[int, hiding.Rules] | None = None
         self._basis: tuple[int, hiding.Rules, set[str]] | None = None
         self._flipped: list[str] = []
+        self._archive_was_whole = -1
         self.visibility: Visibility
 
-    def plan(self, db: sqlite3.Connection, scan: Scan, wanted: Wanted | None = None) -> Plan:
+    def plan(
+        self,
+        db: sqlite3.Connection,
+        scan: Scan,
+        wanted: Wanted | None = None,
+        *,
+        thorough: bool = False,
+    ) -> Plan:
         self.catalog.load(db)
         self._update_visibility(scan)
         entries, files, now = self.catalog.entries, scan.files, time.time_ns()
 
         def is_older_than_scan(entry: Entry) -> bool:
+            """Another process may have read the file since, and then it knows better."""
             return not scan.time < entry.read_at <= now
 
-        changed = [
-            path
-            for path, stamp in files.items()
-            if not (entry := entries.get(path))
-            or (entry.stamp != stamp and is_older_than_scan(entry))
-        ]
-        absent = [entries[path] for path in entries.keys() - files.keys()]
-        gone = [entry for entry in absent if is_older_than_scan(entry)]
+        differing = {path for path, _ in files.items() ^ self.catalog.stamps.items()}
+        differing = {p for p in differing if p not in entries or is_older_than_scan(entries[p])}
+        changed = [path for path in differing if path in files]
+        gone = [entries[path] for path in differing if path not in files]
         flipped = [entries[path] for path in self._flipped if path in files]
         hidden = [entry for entry in flipped if entry.shown]
         rewritten = [
@@ -81,7 +88,7 @@ class Planner:
             for path in sorted(paths, key=lambda path: (-files[path][1], path))
             if not wanted or wanted(path, files[path])
         }
-        unkept = self._unkept(db) if self._settings.keep else []
+        unkept = self._unkept(db, thorough) if self._settings.keep else []
         cost = sum(self._cost(path, stamp) for path, stamp in reads.items())
         cost += sum(entry.offset // 2 for entry in (*gone, *hidden) if entry.shown)
         return Plan(
@@ -90,7 +97,7 @@ class Planner:
 
     def learn(self, entry: Entry, scan: Scan) -> bool:
         """Take in a file that was just read. True if its text may be stored."""
-        if fresh := self._watch(entry):
+        if fresh := self._watch([entry]):
             rules = self._look_for_markers(scan, fresh)
             if rules != self.visibility.rules:
                 self.visibility = Visibility(rules, self.catalog.entries.values(), scan.files)
@@ -102,10 +109,11 @@ class Planner:
         size = stamp[0] - (entry.offset if entry and entry.has_grown(stamp) else 0)
         return self._FILE_COST + size * (60 if path.endswith(SUFFIX) else 1)
 
-    def _watch(self, entry: Entry) -> set[str]:
-        """Add the places where a marker would hide this file. Returns those that are new."""
-        folders = {entry.identity.project, *entry.identity.folders} - self._folders
-        fresh = hiding.marker_paths(folders) - self._candidates if folders else set()
+    def _watch(self, entries: Collection[Entry]) -> set[str]:
+        """Add the places where a marker would hide these files. Returns those that are new."""
+        folders = {folder for entry in entries for folder in entry.identity.folders}
+        folders.update(entry.identity.project for entry in entries)
+        fresh = hiding.marker_paths(folders - self._folders) - self._candidates
         self._folders |= folders
         self._candidates |= fresh
         return fresh
@@ -116,8 +124,7 @@ class Planner:
     def _update_visibility(self, scan: Scan) -> None:
         entries, shape = self.catalog.entries, self.catalog.shape
         if not self._basis or self._basis[0] != shape:
-            for entry in entries.values():
-                self._watch(entry)
+            self._watch(entries.values())
         elif self._rules and self._rules[0] == scan.time:
             return
         rules = self._look_for_markers(scan, self._candidates)
@@ -128,14 +135,24 @@ class Planner:
             self.visibility = Visibility(rules, entries.values(), scan.files)
             self._flipped = [p for p, e in entries.items() if e.shown != self.visibility.shows(e)]
 
-    def _unkept(self, db: sqlite3.Connection) -> list[str]:
+    def _unkept(self, db: sqlite3.Connection, thorough: bool) -> list[str]:
         folder = self._places.archive
-        stored = set(os.listdir(folder)) if folder.is_dir() else set()
-        rows = db.execute("SELECT id, kept FROM sessions WHERE origin = 'transcript' AND started")
+        rows = db.execute(f"{_KEEPABLE} AND NOT kept")
+        behind = [name for (name,) in rows if thorough or not can_wait(path_in(folder, name))]
         return [
             session
-            for session, kept in rows
-            if not (kept and session + SUFFIX in stored)
-            and session not in self.visibility.hidden
-            and SESSION_ID.fullmatch(session)
+            for session in (*behind, *self._lost_from_archive(db))
+            if session not in self.visibility.hidden and SESSION_ID.fullmatch(session)
         ]
+
+    def _lost_from_archive(self, db: sqlite3.Connection) -> list[str]:
+        """Looked for only when the folder has changed."""
+        folder = self._places.archive
+        modified = folder.stat().st_mtime_ns if folder.is_dir() else 0
+        if modified == self._archive_was_whole:
+            return []
+        stored = set(os.listdir(folder)) if folder.is_dir() else set()
+        kept = db.execute(f"{_KEEPABLE} AND kept")
+        lost = [session for (session,) in kept if session + SUFFIX not in stored]
+        self._archive_was_whole = -1 if lost else modified
+        return lost

@@ -16,6 +16,7 @@ from readback.index.plan import Plan, Planner, Wanted
 from readback.index.sources import Scan
 from readback.places import Places
 from readback.privacy.switch import is_off
+from readback.transcripts.listing import Lister
 from readback.transcripts.store import Store
 
 if TYPE_CHECKING:
@@ -37,10 +38,13 @@ class Need(NamedTuple):
     background: bool = True
     progress: Callable[[int, int], None] | None = None
     """Told the bytes just done, and their total."""
+    thorough: bool = False
+    """Also rewrites the bundles that could wait."""
 
 
 class Index:
-    def __init__(self, places: Places, settings: Settings) -> None:
+    def __init__(self, places: Places, settings: Settings, *, watch: bool = False) -> None:
+        """`watch` suits a process that will ask many times."""
         self.places = places
         self.settings = settings
         self.store = Store(places.store)
@@ -52,12 +56,13 @@ class Index:
             if database.is_corruption(error):
                 database.discard(self.path)
             raise
+        self._lister = Lister(self.store, watch=watch)
         self.planner = Planner(places, settings)
         self._updater: Updater | None = None
         self._helper: Popen[bytes] | None = None
 
     def scan(self) -> Scan:
-        return sources.scan(self.store, self.places)
+        return sources.scan(self._lister, self.places)
 
     @contextmanager
     def snapshot(self, scan: Scan, need: Need) -> Iterator[int]:
@@ -81,7 +86,7 @@ class Index:
 
     def complete(self, scan: Scan, progress: Callable[[int, int], None] | None = None) -> None:
         """Index everything, and wait until removed text has left the file's bytes."""
-        with self.snapshot(scan, Need(background=False, progress=progress)):
+        with self.snapshot(scan, Need(background=False, progress=progress, thorough=True)):
             pass
         while self._needs_scrub():
             with self._file.writing(wait=1) as held:
@@ -89,6 +94,7 @@ class Index:
                     self._scrub()
 
     def close(self) -> None:
+        self._lister.close()
         self.db.close()
 
     def _begin(self, scan: Scan, need: Need) -> Plan:
@@ -96,7 +102,7 @@ class Index:
         return self._plan(scan, need)
 
     def _plan(self, scan: Scan, need: Need) -> Plan:
-        plan = self.planner.plan(self.db, scan)
+        plan = self.planner.plan(self.db, scan, thorough=need.thorough)
         if need.wanted and plan.reads and (plan.cost > SMALL or not need.background):
             return self.planner.plan(self.db, scan, need.wanted)
         return plan

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import astuple
 
+from readback.index import threads
 from readback.index.catalog import Entry
 from readback.index.database import span
 from readback.index.rows import Origin, Session, placeholders
 from readback.index.sources import source_of
 from readback.index.visibility import Visibility
-from readback.language.prose import is_substantial
 from readback.paths import slug
-from readback.transcripts.calls import plan_title
 from readback.transcripts.chain import abandoned
 from readback.transcripts.draft import Bookmark
 from readback.transcripts.events import Event, Facts, Tail
+from readback.transcripts.goals import goal_of
 
 _ORIGINS: dict[str, Origin] = {"archive": "archive", "pulled": "pulled", "note": "note"}
 _PUT = f"INSERT OR REPLACE INTO sessions VALUES ({placeholders(len(Session.__struct_fields__))})"
@@ -54,7 +54,8 @@ def settle(db: sqlite3.Connection, session: str, visibility: Visibility) -> None
     entry, facts = parts[0]
     identity, source, tail = entry.identity, source_of(entry.path), facts.tail or Tail()
     _mark_rewound(db, parts)
-    started, title = next(filter(any, (_opening(db, part.entry.id) for part in parts)), (0, ""))
+    files = [*(part.entry.id for part in parts), *threads.files_of(db, entry)]
+    started, title = next(filter(any, (_opening(db, file) for file in files)), (0, ""))
     # A transcript moves to a worktree's folder, and is resumed from there.
     folders = [folder for folder in identity.folders if slug(folder) == slug(source.folder)]
     row = Session(
@@ -81,15 +82,6 @@ def settle(db: sqlite3.Connection, session: str, visibility: Visibility) -> None
         forked_from=" ".join(identity.forked_from),
     )
     db.execute(_PUT, astuple(row))
-
-
-def goal_of(event: Event) -> str:
-    """What an event asks for, if it says enough to stand for a session's work."""
-    if event.kind == "plan":
-        return plan_title(event.text)
-    if event.kind == "slash":
-        return event.text if event.detail == "custom" else ""
-    return event.text if event.kind in ("prompt", "brief") and is_substantial(event.text) else ""
 
 
 def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:

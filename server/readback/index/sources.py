@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from readback.archive.bundle import SUFFIX
 from readback.places import Places
 from readback.transcripts.events import key_of
-from readback.transcripts.store import HISTORY, Stamp, Store, stamp_of
+from readback.transcripts.listing import Lister
+from readback.transcripts.store import HISTORY, Stamp, stamp_of
 
 SourceKind = Literal["main", "agent", "note", "history", "archive", "pulled", "ignored"]
 # These subagents only hold a copy of a request that the client made for itself.
@@ -54,15 +55,18 @@ def bundle_path(places: Places, path: str) -> Path:
     return (places.archive if root == "archive" else places.pulled) / rest
 
 
-def scan(store: Store, places: Places) -> Scan:
+def scan(lister: Lister, places: Places) -> Scan:
     began = time.time_ns()
-    files, markers = store.scan()
+    files, markers = lister.look()
     folders = {"archive": places.archive}
     folders |= {f"pulled/{name}": places.pulled / name for name in sorted(_names(places.pulled))}
     taken: set[str] = set()
     for prefix, folder in folders.items():
         for name in _names(folder):
-            taken = taken or {"", *(path.rpartition("/")[2][:-6] for path in files)}
+            taken = taken or {
+                "",
+                *(p.rpartition("/")[2][:-6] for p, stamp in files.items() if stamp[0]),
+            }
             # A session has one source: its transcript, else the archive, else another machine.
             if name.endswith(SUFFIX) and (session := name.removesuffix(SUFFIX)) not in taken:
                 try:

@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from readback.config import Settings
-from readback.index.keeping import keep
+from readback.index.catalog import Entry
+from readback.index.keeping import catch_up, keep
 from readback.index.plan import Plan, Planner
 from readback.index.reading import Batch, Job, SourceReader
 from readback.index.sources import Scan, source_of
@@ -32,6 +33,8 @@ class Updater:
         """`advance` is told of each file's bytes as it is done."""
         # Before anything is removed: the index may hold the last copy of a deleted session.
         keep(self._db, self._places, plan.unkept)
+        for entry in (*plan.gone, *plan.hidden):
+            self._catch_up(entry)
         writer = Writer(self._db, self._reader)
         shape = self._planner.catalog.shape
         try:
@@ -70,6 +73,8 @@ class Updater:
             if old and batch.appended and entry.shown and not old.shown:
                 jobs.appendleft(Job(entry.path, scan.files[entry.path]))
                 continue
+            if old and not (batch.appended and entry.shown):
+                self._catch_up(old)
             writer.write(batch, old)
             if batch.more or time.monotonic() - last_commit > _COMMIT_SECONDS:
                 self._commit(writer)
@@ -79,6 +84,10 @@ class Updater:
             else:
                 advance(entry.stamp[0])
         self._commit(writer)
+
+    def _catch_up(self, leaving: Entry) -> None:
+        if self._settings.keep and leaving.shown:
+            catch_up(self._db, self._places, leaving.identity.session)
 
     def _batches(self, jobs: deque[Job], parallel: bool) -> Iterator[Batch]:
         if parallel:

@@ -3,6 +3,7 @@
 import re
 import string
 from functools import cache, lru_cache
+from itertools import filterfalse
 
 UNSPACED = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 """Chinese, Japanese and Korean, which are indexed a character at a time."""
@@ -17,14 +18,14 @@ def searchable(text: str) -> str:
         return ""
     if "[" in text:
         text = _MARKER.sub(" ", text)
-    words = set(text.encode().translate(_PUNCTUATION).split())
-    mixed = [word for word in words if not (word.islower() or word.istitle() or word.isdigit())]
-    parts = " ".join(filter(None, map(_parts_if_any, sorted(mixed))))
+    words = text.encode().translate(_PUNCTUATION).split()
+    humped = filterfalse(bytes.istitle, set(filterfalse(bytes.islower, words)))
+    parts = " ".join(filter(None, map(_parts_if_any, sorted(humped))))
     return f"{spaced(text)} {parts}"
 
 
 def spaced(text: str) -> str:
-    return text if text.isascii() else _unspaced().sub(lambda run: f" {' '.join(run[0])} ", text)
+    return text if text.isascii() else _unspaced().sub(r" \g<0> ", text)
 
 
 def parts_of(word: str) -> str:
@@ -39,4 +40,4 @@ def _parts_if_any(word: bytes) -> str:
 
 @cache
 def _unspaced() -> re.Pattern[str]:
-    return re.compile(f"[{UNSPACED}]+")
+    return re.compile(f"[{UNSPACED}]")

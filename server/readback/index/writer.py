@@ -5,7 +5,7 @@ import sqlite3
 import msgspec
 from msgspec.structs import astuple
 
-from readback.index import copies, passages, typed_history
+from readback.index import copies, passages, threads, typed_history
 from readback.index.catalog import Entry
 from readback.index.database import span
 from readback.index.reading import Batch, SourceReader
@@ -36,7 +36,9 @@ class Writer:
             old = None
         entry.id = old.id if old else self._new_file(entry.path)
         self._save(entry, mark if entry.shown else Bookmark(mark.offset, mark.fingerprint))
-        if entry.shown:
+        if entry.shown and source_of(entry.path).kind in ("archive", "pulled"):
+            self._put_bundle(entry, batch.events)
+        elif entry.shown:
             self._put_events(entry.id, batch.events, appended=bool(old))
         if not old or any(event.kind in TYPED for event in batch.events):
             self._retyped.add(entry.identity.session)
@@ -51,7 +53,8 @@ class Writer:
 
     def remove(self, entry: Entry) -> None:
         db = self._begin()
-        self._remove_file(entry.id)
+        for file in (entry.id, *threads.files_of(db, entry)):
+            self._remove_file(file)
         db.execute("UPDATE state SET removals = removals + 1")
         self._retyped.add(entry.identity.session)
         if source_of(entry.path).kind == "history":
@@ -93,6 +96,13 @@ class Writer:
             (session, msgspec.json.encode(entry), msgspec.msgpack.encode(mark), entry.id),
         )
         self._sessions.add(session)
+
+    def _put_bundle(self, entry: Entry, events: list[Event]) -> None:
+        main, subagents = threads.split(events)
+        self._put_events(entry.id, main, appended=False)
+        for agent, thread in subagents.items():
+            file = self._new_file(threads.path_for(entry, agent), entry.identity.session)
+            self._put_events(file, thread, appended=False)
 
     def _put_events(self, file: int, events: list[Event], *, appended: bool) -> None:
         db, (first, last) = self._db, span(file)

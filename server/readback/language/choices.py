@@ -71,7 +71,7 @@ OF_ASSISTANT = (
         rf"^since .*, i'll (?:just )?{_EDIT} ",
         r"\bi (?:intentionally |deliberately )?(?:kept|left) ",
         rf"^(?:keeping|leaving|kept) (?!.*?\b(?:is|are|adds|would|means|makes)\b.*{_REASON})",
-        r"^(?:i |i've )?(?:removed|dropped|replaced|reverted|moved|used) .* (?:because|since) ",
+        r"^(?:i |i've )?(?:dropped|replaced|reverted|used) .* (?:because|since) ",
     ),
     _wording(
         "I'll store offsets instead of whole lines.",

@@ -56,8 +56,13 @@ def matches(folder: str, globs: Sequence[str]) -> bool:
 
 def marker_paths(folders: Iterable[str]) -> set[str]:
     """Where a marker for any of these working folders could be."""
-    local = {above for folder in folders if os.path.isabs(folder) for above in with_parents(folder)}
-    return {os.path.join(folder, MARKER) for folder in local}
+    paths: set[str] = set()
+    for folder in filter(os.path.isabs, folders):
+        # Upwards, until a folder that is already there. The root is its own parent.
+        while (path := os.path.join(folder, MARKER)) not in paths:
+            paths.add(path)
+            folder = os.path.dirname(folder)
+    return paths
 
 
 def rules(

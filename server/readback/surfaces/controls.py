@@ -11,7 +11,7 @@ from readback import config
 from readback.answers.answer import count
 from readback.answers.context import Surface
 from readback.errors import UsageError
-from readback.gate.forgetting import forget
+from readback.gate.forgetting import forget, push_reminder
 from readback.gate.gate import Gate
 from readback.places import Places
 from readback.privacy import audit, switch
@@ -80,6 +80,10 @@ def run(command: str, options: argparse.Namespace) -> int:
             print(_document([{"sessions": sessions}]) if options.json else text)
         case "serve":
             _serve(options)
+        case "hook":
+            from readback.surfaces import hooks
+
+            return hooks.main()
     return 0
 
 
@@ -133,6 +137,8 @@ def _forget(places: Places, options: argparse.Namespace) -> None:
         f"Forgot {count(len(forgotten), 'session')}: gone from answers, the index and the archive. "
         "Claude Code's own transcripts are untouched."
     )
+    if reminder := push_reminder(places):
+        print(reminder)
 
 
 def _audit(places: Places, options: argparse.Namespace) -> None:

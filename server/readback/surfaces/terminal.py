@@ -51,7 +51,9 @@ def show(reply: "Reply") -> None:
 
 
 @contextmanager
-def progress_bar(least: int = _PROGRESS_FROM) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(
+    least: int = _PROGRESS_FROM, label: str = "Indexing"
+) -> Iterator[Callable[[int, int], None]]:
     """Yields a function to tell of bytes done. A bar appears only for long work, on a terminal."""
     with ExitStack() as stack:
 
@@ -61,7 +63,7 @@ def progress_bar(least: int = _PROGRESS_FROM) -> Iterator[Callable[[int, int], N
             from rich.progress import Progress
 
             progress = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-            return partial(progress.update, progress.add_task("Indexing"))
+            return partial(progress.update, progress.add_task(label))
 
         def advance(done: int, total: int) -> None:
             if total >= least and sys.stderr.isatty():

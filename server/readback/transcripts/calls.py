@@ -4,11 +4,12 @@ import re
 
 from readback.language.code import defined_names
 from readback.language.shell import runs_readback
-from readback.paths import flavour
+from readback.paths import flavour, name_of
 from readback.privacy.sensitive import is_credential_file
 from readback.transcripts import commands
 from readback.transcripts.draft import Draft
 from readback.transcripts.events import Event
+from readback.transcripts.goals import plan_title
 from readback.transcripts.lines import part
 from readback.transcripts.outcomes import feedback_in, outcome_of_error, stopped_by_person
 from readback.transcripts.records import Block, Record
@@ -73,11 +74,6 @@ def finish(draft: Draft, record: Record, block: Block) -> bool:
     return False
 
 
-def plan_title(plan: str) -> str:
-    heading = next((line for line in plan.splitlines() if line.strip("#-* ")), "")
-    return re.sub(r"^[#\s]*(?:(?:Implementation )?Plan\s?[:—-]\s*)?", "", heading)
-
-
 def _begin_call(draft: Draft, call_id: str, tool: str, given: CallInput) -> Event:
     if tool in SHELLS and not runs_readback(given.command):
         return commands.begin(draft, call_id, given.command, given.description or "")
@@ -118,7 +114,8 @@ def _begin_change(draft: Draft, call_id: str, given: EditInput) -> Event:
     path, written = (given.file_path or given.notebook_path)[:4096], given.new_text()
     if path and draft.cwd:
         path = flavour(draft.cwd).join(draft.cwd, path)
-    names = "" if is_credential_file(path) else " ".join(defined_names(written))
+    names = " ".join(defined_names(written))
+    names = "" if names and is_credential_file(path) else names
     event = draft.add("change", call_id, detail=draft.clean(names, 1000))
     event.path, event.change = draft.clean_name(path), "update"
     # Counted from the input, for results that come without a patch.
@@ -154,7 +151,8 @@ def _finish_choice(draft: Draft, event: Event, result: CallResult) -> None:
         # The question tells the redactor what the answer is, as in "Which password?".
         said = draft.clean(f"{asked.rstrip('?')}: {typed}").removeprefix(f"{asked.rstrip('?')}: ")
         draft.add("answer", name, said, asked)
-        draft.decide(name, f"{asked[:300]} → {said[:300]}", "user", "answer")
+        if "?" not in said:
+            draft.decide(name, f"{asked[:300]} → {said[:300]}", "user", "answer")
 
 
 def _finish_error(draft: Draft, event: Event, record: Record, text: str) -> bool:
@@ -164,9 +162,17 @@ def _finish_error(draft: Draft, event: Event, record: Record, text: str) -> bool
     if reason := draft.clean(feedback_in(record, text)):
         draft.add("feedback", f"{event.call}/feedback", reason)
         if "?" not in reason:
-            draft.decide(event.call, reason[:300], "user", f"refused {event.tool}")
+            draft.decide(event.call, reason[:300], "user", f"refused {_subject(event)}")
         return False
     return stopped_by_person(record, text)
+
+
+def _subject(call: Event) -> str:
+    if call.kind == "command":
+        return f"`{' '.join(call.text[:60].split())}`"
+    if call.kind == "plan":
+        return f"the plan {plan_title(call.text)[:60]}".strip()
+    return f"{call.tool} {name_of(call.path)}".strip()
 
 
 def _count_lines(text: str) -> int:

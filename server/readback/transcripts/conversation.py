@@ -9,6 +9,7 @@ from readback.transcripts import calls, commands
 from readback.transcripts.chain import Chain
 from readback.transcripts.draft import MAX_TEXT, Draft
 from readback.transcripts.events import Ending, Kind
+from readback.transcripts.goals import plan_title
 from readback.transcripts.records import Content, Record, texts_of
 from readback.transcripts.typed import Said, classify, summary_text
 
@@ -102,7 +103,7 @@ class Conversation:
         for event in self._draft.mark.calls.values() if tail.ending == "open" else ():
             if event.kind in ("question", "plan") and event.time >= tail.turn_began:
                 tail.ending = "question" if event.kind == "question" else "plan"
-                tail.text = event.text if event.kind == "question" else calls.plan_title(event.text)
+                tail.text = event.text if event.kind == "question" else plan_title(event.text)
 
     def _hear(self, record: Record, said: Said) -> None:
         draft = self._draft

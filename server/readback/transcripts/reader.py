@@ -28,7 +28,7 @@ def read_pass(file: BinaryIO, draft: Draft, agent: str) -> bool:
 
 def fingerprint(file: BinaryIO, length: int) -> int:
     """A checksum of a file's first `length` bytes: all of 256 KB, and samples of more."""
-    sample, samples = 4096, 64
+    sample, samples = 1 << 14, 16
     starts = range(0, length, max(sample, length // samples))
     checksum = 0
     for start in (*starts, max(length - sample, 0)):

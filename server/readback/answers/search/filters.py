@@ -51,7 +51,7 @@ class Filters(NamedTuple):
         return self.where != "1" or self.scope.period[:2] != Period()[:2]
 
     def events_between(self, context: Context, first: int, last: int) -> list[Event]:
-        where = "number BETWEEN ? AND ? AND NOT copied AND +time >= ? AND +time < ?"
+        where = "number BETWEEN ? AND ? AND NOT copied AND time >= ? AND time < ?"
         values = (first, last, *self.scope.period[:2], *self.values)
         events = context.events(f"{where} AND {self.where}", values)
         return [event for event in events if self.admits(context, event)]
@@ -108,7 +108,7 @@ def _on_machine(name: str) -> tuple[str, list[object]]:
 
 def _touching(path: str) -> tuple[str, list[object]]:
     where, values = path_condition(path)
-    return f"(+kind IN ('change', 'call') AND {where})", values
+    return f"(kind = 'change' AND {where})", values
 
 
 _CONDITIONS: dict[str, Callable[[str], tuple[str, list[object]]]] = {

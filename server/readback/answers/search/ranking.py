@@ -24,6 +24,10 @@ _FUSION_K, _SESSION_WEIGHT, _CLOSENESS = 2, 0.4, 0.8
 _REWOUND, _ECHO, _SAME_PROJECT, _RECENT = 0.5, 0.5, 1.1, 0.03
 
 
+Condition = tuple[str, tuple[object, ...]]
+_EVERYWHERE: Condition = ("1", ())
+
+
 class Wording(NamedTuple):
     terms: list[Term]
     required: list[Term]
@@ -97,20 +101,38 @@ class Ranker:
         return self._sightings[passage.first]
 
     def _gather(self, wanted: int) -> list[Passage]:
-        terms, found = self._wording.terms, list[Passage]()
-        rare = [] if self._wording.required else _rarest(terms, _SCORED)
-        rare = rare if len(rare) < len(terms) else []
+        found: list[Passage] = []
+        shortcut = self._shortcut()
         # A few long sessions can fill a round, so further rounds leave out the files seen.
         for round_number in range(4):
-            seen = [passage.first >> FILE_BITS for passage in found]
+            seen = ",".join({str(passage.first >> FILE_BITS) for passage in found})
+            among = f"{shortcut[0]} AND search.rowid >> {FILE_BITS} NOT IN ({seen})", shortcut[1]
             limit = max(_KEPT, 4 * wanted) << round_number
-            rows = _best_passages(self._context, self._filters, self._wording, rare, seen, limit)
+            rows = _best_passages(self._context, self._filters, self._wording, among, limit)
             found += rows
             sessions = {passage.session for passage in found if passage.boost}
-            if len(sessions) >= wanted or not (len(rows) == limit or rare):
+            if len(sessions) >= wanted or (len(rows) < limit and shortcut == _EVERYWHERE):
                 break
-            rare = rare if len(rows) == limit else []
+            shortcut = shortcut if len(rows) == limit else _EVERYWHERE
         return [passage for passage in found if passage.boost]
+
+    def _shortcut(self) -> Condition:
+        """Where to look first, so that the cost does not grow with how common the words are."""
+        wording = self._wording
+        rare = _rarest(wording.required or wording.terms, _SCORED)
+        where, values = _EVERYWHERE
+        if not wording.required and len(rare) < len(wording.terms):
+            where = "+search.rowid IN (SELECT rowid FROM search WHERE search MATCH ?)"
+            values = (" OR ".join(term.expression for term in rare),)
+        if rare[0].passages > 2 * _SCORED and not self._filters.scope.session:
+            # Words that are everywhere tell sessions apart less than their dates do.
+            owners, named = self._filters.scope.owners()
+            newest = f"SELECT id FROM shown WHERE {owners} ORDER BY ended DESC LIMIT ?"
+            files = f"SELECT id FROM files WHERE session IN ({newest})"
+            share = 2 * _SCORED / rare[0].passages
+            where = f"search.rowid >> {FILE_BITS} IN ({files}) AND {where}"
+            values = (*named, int(share * len(self._context.scan.files)) + 1, *values)
+        return where, values
 
 
 def _rarest(terms: list[Term], passages: int) -> list[Term]:
@@ -124,18 +146,10 @@ def _rarest(terms: list[Term], passages: int) -> list[Term]:
 
 
 def _best_passages(
-    context: Context,
-    filters: Filters,
-    wording: Wording,
-    rare: list[Term],
-    seen: list[int],
-    limit: int,
+    context: Context, filters: Filters, wording: Wording, among: Condition, limit: int
 ) -> list[Passage]:
     where, values = filters.scope.files("search.rowid")
-    where += f" AND search.rowid >> {FILE_BITS} NOT IN ({','.join(map(str, seen))})"
-    if rare:
-        where += " AND +search.rowid IN (SELECT rowid FROM search WHERE search MATCH ?)"
-        values.append(" OR ".join(term.expression for term in rare))
+    where, values = f"{among[0]} AND {where}", [*among[1], *values]
     if filters.files[0]:
         touched = f"SELECT number >> {FILE_BITS} FROM events WHERE {filters.files[0]}"
         sessions = f"SELECT session FROM files WHERE id IN ({touched})"
@@ -144,8 +158,9 @@ def _best_passages(
         values += filters.files[1]
     if filters.narrows_events:
         where += (
-            " AND EXISTS (SELECT 1 FROM passages CROSS JOIN events ON number BETWEEN first AND last"
-            f" WHERE first = search.rowid AND +time >= ? AND +time < ? AND {filters.where})"
+            " AND EXISTS (SELECT 1 FROM passages CROSS JOIN events NOT INDEXED"
+            " ON number BETWEEN first AND last WHERE first = search.rowid"
+            f" AND time >= ? AND time < ? AND {filters.where})"
         )
         values += (*filters.scope.period[:2], *filters.values)
     rows = context.db.execute(

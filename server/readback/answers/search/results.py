@@ -115,7 +115,7 @@ def _newest(context: Context, narrowing: Filters, excluded: list[str]) -> Iterat
     scope = narrowing.scope
     where = f"{narrowing.where} AND kind NOT IN ('own', 'title', 'notice')"
     if narrowing.where == "1":
-        where += " AND +kind IN ('prompt', 'reply', 'plan', 'memory')"
+        where += " AND kind IN ('prompt', 'reply', 'plan', 'memory')"
     owners, values = scope.owners()
     period = "ended >= ? AND started < ? ORDER BY ended DESC, id"
     sessions = context.sessions(f"{owners} AND {period}", [*values, *scope.period[:2]])

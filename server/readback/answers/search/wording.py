@@ -12,6 +12,7 @@ from readback.index.words import parts_of
 
 _MAX_CORRECTIONS = 3
 _MAX_PAIRS, _PAIR_WEIGHT = 4, 0.3
+_MAX_COMMON, _FEW = 3, 1_000
 _GUESS_WEIGHT = 0.3
 _ABSENT_WEIGHT = 1.5
 """A word that is nowhere in the history is the surest sign that its topic is not either."""
@@ -54,6 +55,10 @@ def understand(
             terms = {part.word.lower(): part for part in _parts(vocabulary, word)} | terms
     notes = [f"Corrected: {', '.join(corrections)}."] * bool(corrections)
     notes += [f"Not found anywhere in the history: {', '.join(absent)}."] * bool(absent)
+    # Words that a quarter of the passages hold weigh little, and cost the most to find.
+    ordered = sorted(terms, key=lambda word: terms[word].passages)
+    common = [word for word in ordered if terms[word].passages > max(vocabulary.size / 4, _FEW)]
+    terms = {word: term for word, term in terms.items() if word not in common[_MAX_COMMON:]}
     required = [vocabulary.term(text) for text in parsed.phrases]
     missing = vocabulary.weight(0) * (
         _ABSENT_WEIGHT * len(absent) + _GUESS_WEIGHT * len(corrections)
