@@ -10,7 +10,7 @@ def main() -> None:
     if sys.argv[1:] == ["hook"]:
         from readback.surfaces.hooks import main as run
     else:
-        from readback.surfaces.cli import main as run  # type: ignore[assignment]
+        from readback.surfaces.cli import main as run
     status = run()
     gc.freeze()
     sys.exit(status)

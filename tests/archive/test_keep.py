@@ -57,8 +57,9 @@ def test_what_the_real_client_wrote_is_answered_the_same_from_the_archive(captur
 
     def everything():
         sessions = sorted(ids(machine))
-        turns = {s: sorted(map(str, machine.items("read", s, "--limit", 1000))) for s in sessions}
-        return turns, sorted(map(str, machine.items("commands", "--limit", 1000)))
+        turns = {s: machine.items("read", s, "--limit", 1000) for s in sessions}
+        lists = [machine.items(name, "--limit", 1000) for name in ("commands", "files")]
+        return turns, [sorted(map(str, items)) for items in lists]
 
     before = everything()
     assert len(before[0]) > 30
@@ -93,6 +94,14 @@ def test_a_running_server_archives_a_session_as_it_grows(keeping):
     session.turn("Now the credit notes")
     keeping.tool("list_sessions")
     assert "credit notes" in archived_text(keeping)
+
+
+def test_a_bundle_that_was_deleted_by_hand_is_written_again(keeping):
+    session = busy_session(keeping)
+    keeping.tool("list_sessions")
+    bundle(keeping, session).unlink()
+    keeping.tool("list_sessions")
+    assert "tenacity" in archived_text(keeping)
 
 
 def test_each_config_folder_has_its_own_archive(keeping, tmp_path):

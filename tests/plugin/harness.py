@@ -45,8 +45,7 @@ def launch(root, *arguments, stdin="", cwd=None, **variables):
 
 def calls(name, /, on="", **arguments):
     """A model turn that calls one of readback's tools, once it has been sent the text `on`."""
-    # The client writes its transcript up to 200 ms late: sooner than a real model replies.
-    return Turn([tool_use(f"{RULE}__{name}", **arguments)], when=on, delay=0.5)
+    return Turn([tool_use(f"{RULE}__{name}", **arguments)], when=on)
 
 
 def says(words="Done.", when=""):

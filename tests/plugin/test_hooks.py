@@ -30,14 +30,16 @@ def fails(error):
     return Turn([tool_use("Bash", command=f'echo "{error}" >&2; exit 1')])
 
 
-def heard(claude, *flags):
+def heard(claude, *flags, server=True):
     """Which hooks spoke in a session that starts, meets the error and is compacted."""
     with claude.running("--allowedTools", "Bash", *flags) as say:
         sent = say(INSTRUCTION, fails(ERROR), says()).model_text()
         say("/compact", says("<summary>Some work was done.</summary>"))
         sent += say("Go on", says()).model_text()
     assert "Some work was done." in sent
-    assert claude.hook_errors() == []
+    # The client itself reports an `mcp_tool` hook whose server is not connected.
+    events = {error["hookEvent"] for error in claude.hook_errors()}
+    assert events == (set() if server else {"PostToolUseFailure"})
     spoken = {line for line in EVERY_HOOK if line in sent}
     assert ("<readback-data>" in sent) == bool(spoken)
     return spoken
@@ -54,8 +56,8 @@ def test_each_hook_reaches_the_model_and_none_is_read_back_into_the_index(claude
         assert line.lower().encode() not in stored
 
 
-def test_the_hooks_need_no_running_server(claude, history):
-    assert heard(claude, "--strict-mcp-config") == EVERY_HOOK
+def test_the_start_and_compaction_hooks_need_no_running_server(claude, history):
+    assert heard(claude, "--strict-mcp-config", server=False) == {AT_START, AFTER_COMPACTION}
 
 
 def test_context_comes_again_after_clear_and_an_unknown_error_gets_none(claude, history):
@@ -85,15 +87,15 @@ def test_with_no_history_only_the_sessions_own_words_come_back(claude):
     assert heard(claude) == {AFTER_COMPACTION}
 
 
-def test_the_very_first_start_shows_no_error(claude, history, tmp_path):
+def test_the_start_hooks_show_no_error_on_the_very_first_start(claude, history, tmp_path):
     claude.plugin = ["--plugin-dir", clean_copy(tmp_path / "new")]
     claude.env["UV_CACHE_DIR"] = str(tmp_path / "empty")
-    assert heard(claude) == set()
+    assert heard(claude, server=False) == set()
 
 
-def test_a_machine_without_uv_shows_no_hook_error(claude, history, tmp_path):
+def test_the_start_hooks_show_no_error_on_a_machine_without_uv(claude, history, tmp_path):
     (tmp_path / "bin").mkdir()
     for program in ("sh", "bash"):
         os.symlink(f"/bin/{program}", tmp_path / "bin" / program)
     claude.env["PATH"] = str(tmp_path / "bin")
-    assert heard(claude) == set()
+    assert heard(claude, server=False) == set()

@@ -3,7 +3,6 @@ import os
 
 import pytest
 
-from readback.gate.forgetting import push_reminder
 from readback.locks import lock
 from readback.sync.target import Target
 from tests.archive.histories import busy_session, expire, ids
@@ -140,14 +139,12 @@ def test_forget_leaves_the_target_alone_and_a_push_is_then_due(laptop, target):
     pushed = busy_session(laptop)
     laptop.push()
     before = files_at(target)
-    laptop.text("forget", busy_session(laptop).id)
-    assert push_reminder(laptop.places) == ""
-    laptop.text("forget", pushed.id)
+    assert "sync push" not in laptop.text("forget", busy_session(laptop).id)
+    assert "Run `readback sync push`" in laptop.text("forget", pushed.id)
     assert files_at(target) == before
-    assert "readback sync push" in push_reminder(laptop.places)
     assert "a push is due" in laptop.tool("get_status").text
     laptop.push()
-    assert push_reminder(laptop.places) == ""
+    assert "a push is due" not in laptop.tool("get_status").text
 
 
 @pytest.mark.parametrize("before_the_first_pull", [False, True])

@@ -48,11 +48,9 @@ def of_tool_call(db: sqlite3.Connection, clues: Clues, store: Store) -> tuple[Ca
     if found:
         return of_session(db, found[0], clues.folder), False
     pending = bool(clues.tool_use)
-    from_client = pending or clues.session
-    if from_client and (client := live.parent_client(store)):
-        return of_session(
-            db, client.session_id, client.cwd
-        ), pending and client.session_id != clues.session
+    # Even then the call is worth waiting for: the records just before it are as late as it is.
+    if (pending or clues.session) and (client := live.parent_client(store)):
+        return of_session(db, client.session_id, client.cwd), pending
     if not clues.session:
         project = project_of(clues.folder) if clues.folder else ""
         return Caller(project=project, certain=not pending), pending

@@ -36,6 +36,9 @@ class Scope(NamedTuple):
         return ", ".join(filter(None, (self.period.label, clip(names, 80), session)))
 
     def why_empty(self, context: Context) -> str:
+        if self.session and self.session.forked_from:
+            parent = self.session.forked_from.split()[-1][:8]
+            return f"This session is a fork: what was done before that is in session {parent}."
         if self.session:
             return "Only one session was looked at; session 'all' widens that."
         return context.coverage()

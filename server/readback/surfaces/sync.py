@@ -102,7 +102,7 @@ def _transfer(places: Places, options: argparse.Namespace) -> str:
     dry_run = options.action == "push" and options.dry_run
     name = "push --dry-run" if dry_run else options.action
     work = partial(push, dry_run=dry_run) if options.action == "push" else pull
-    report = link.run(places, name, work, lambda label: progress_bar(least=0))
+    report = link.run(places, name, work, partial(progress_bar, 0))
     settings = config.load(places)
     redact = Redactor(pii=settings.redact_pii, patterns=settings.redact_patterns)
     for step in report.steps:

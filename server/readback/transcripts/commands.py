@@ -109,20 +109,23 @@ def _note_git(draft: Draft, event: Event, result: ShellResult, output: str) -> N
 
 
 def _note_changes(draft: Draft, event: Event, edits: ShellEdits) -> None:
-    guessed: dict[str, Change] = {}
+    kinds: dict[str, Change] = {}
     if event.outcome == "ok":
         for removal in removals(event.text, event.path):
-            guessed[removal.path] = "delete"
+            kinds[removal.path] = "delete"
             if removal.moved_to:
-                guessed[removal.moved_to] = "create"
+                kinds[removal.moved_to] = "create"
+    kinds |= dict.fromkeys(edits.created_files, "create")
+    kinds |= dict.fromkeys(edits.deleted_files, "delete")
+    listed = {*edits.changed_files, *edits.created_files, *edits.deleted_files}
     recorded = {file.file_path: file for file in edits.files}
-    for path in dict.fromkeys([*recorded, *edits.changed_files, *guessed]):
+    for path in dict.fromkeys([*recorded, *edits.changed_files, *kinds]):
         change = draft.add("change", f"{event.call}/{path}")
         change.path, change.tool, change.call = draft.clean_name(path), event.tool, event.call
         change.time, change.offset, change.result = event.time, event.offset, event.result
-        change.outcome, change.change = "ok", guessed.get(path, "update")
+        change.outcome, change.change = "ok", kinds.get(path, "update")
         if file := recorded.get(path):
             change.added, change.removed = line_counts(file.hunks)
             change.change = "create" if file.created else "delete" if file.deleted else "update"
         else:
-            change.inferred = int(path not in edits.changed_files)
+            change.inferred = int(path not in listed)

@@ -95,6 +95,8 @@ class ShellEdit(Struct, gc=False, rename="camel"):
 class ShellEdits(Struct, gc=False, rename="camel"):
     files: list[ShellEdit] = []
     changed_files: list[str] = []
+    created_files: list[str] = []
+    deleted_files: list[str] = []
 
 
 class Commit(Struct, gc=False):

@@ -19,7 +19,7 @@ class Watcher:
         """Raises OSError where watching is not possible or not reliable."""
         if sys.platform != "linux" or _file_system(root) not in _LOCAL:
             raise OSError("this store cannot be watched")
-        from inotify_simple import INotify, flags
+        from inotify_simple import INotify, flags  # type: ignore[import-untyped]
 
         self._content = flags.MODIFY | flags.ATTRIB
         self._names = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO

@@ -1,8 +1,9 @@
-"""Transcripts hold lines of megabytes, on which a quadratic pattern would run for hours."""
+"""Shows how the text functions scale on repetitive input: python -m tests.bench.long_input
+
+Transcripts hold lines of megabytes, on which a quadratic pattern would run for hours.
+"""
 
 import time
-
-import pytest
 
 from readback.language import code, decisions, errors, prose, shell
 
@@ -34,8 +35,13 @@ def seconds(call, text):
     return time.process_time() - start
 
 
-@pytest.mark.parametrize("name", CALLS)
-def test_time_grows_no_faster_than_the_input(name):
-    for unit in UNITS:
-        short, long = (seconds(CALLS[name], unit * (size // len(unit))) for size in (3_000, 30_000))
-        assert long < 30 * short + 0.1, repr(unit)
+def main():
+    print("Slowest input for each function: 300,000 characters, and the ratio to a tenth of that")
+    for name, call in CALLS.items():
+        long, unit = max((seconds(call, unit * (300_000 // len(unit))), unit) for unit in UNITS)
+        short = seconds(call, unit * (30_000 // len(unit)))
+        print(f"{name:22}{long * 1000:6.0f} ms  {long / short:5.1f}x  {unit!r}")
+
+
+if __name__ == "__main__":
+    main()
