@@ -1,6 +1,6 @@
 """config.toml: read, checked against its JSON Schema, and written."""
 
-from hashlib import blake2b
+import zlib
 from typing import Any, Literal
 
 import msgspec
@@ -52,7 +52,7 @@ def load(places: Places) -> Settings:
         return Settings()
     # jsonschema takes 100 ms to import, so a file that passed once is not checked again.
     receipt = places.home / "config.checked"
-    digest = blake2b(f"{__version__}{document}".encode(), digest_size=16).digest()
+    digest = b"%x" % zlib.crc32(f"{__version__}{document}".encode())
     if not receipt.exists() or receipt.read_bytes() != digest:
         if fault := _fault(document):
             raise ReadbackError(f"{fault}. Correct or remove that line in {places.config}.")

@@ -1,7 +1,9 @@
 """Where the store and readback's own files are."""
 
 import os
-from hashlib import blake2b
+import time
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +41,7 @@ class Places(NamedTuple):
 
     @property
     def _store_name(self) -> str:
-        return blake2b(os.fsencode(self.store), digest_size=6).hexdigest()
+        return f"{zlib.crc32(os.fsencode(self.store)):08x}"
 
     def environment(self) -> dict[str, str]:
         """The variables that lead another readback process to these places."""
@@ -70,9 +72,18 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(handle)
-        os.replace(draft, path)
+        _replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def _replace(draft: str, path: Path) -> None:
+    # Windows refuses for as long as another process has the file open, which is a moment.
+    for _ in range(50 if os.name == "nt" else 0):
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(0.02)
+    return os.replace(draft, path)
 
 
 def _user_data_folder() -> str:

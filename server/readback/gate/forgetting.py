@@ -71,7 +71,7 @@ def _forget(places: Places, session: str, project: str) -> set[str]:
         with index.snapshot(scan, Need(background=False)):
             chosen = _choose(index, scan, pushed, session.strip(), project.strip())
             # A fork's bundle holds its parent's text, so the fork goes as well.
-            rules = hiding.Rules(frozenset(chosen), frozenset(), frozenset(), {})
+            rules = hiding.Rules(frozenset(chosen), frozenset(), frozenset(), ())
             gone = hidden_among(rules, index, pushed) - {""}
         hiding.forget(places, gone)
         delete_bundles(places, gone)

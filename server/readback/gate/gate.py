@@ -145,9 +145,10 @@ class Gate:
         except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
             if isinstance(error, sqlite3.DatabaseError) and not database.is_corruption(error):
                 raise
-        if self._index:
-            database.discard(self._index.path)
-        self.close()
+        harmed = self._index
+        self.close()  # Windows cannot delete a file that is open.
+        if harmed:
+            database.discard(harmed.path)
         return work()
 
     def close(self) -> None:

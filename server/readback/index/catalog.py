@@ -1,6 +1,7 @@
 """What the index knows about each file, held in memory and kept up by revision."""
 
 import sqlite3
+from collections.abc import Callable
 
 import msgspec
 
@@ -31,6 +32,8 @@ class Catalog:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
         self.stamps: dict[str, Stamp] = {}
+        self.focus: Callable[[str], bool] = bool
+        """Says which files, by path, are taken in."""
         self.shape = 0
         """Moves on when a file comes, goes or changes hands; not when one only grows."""
         self._seen = (-1, -1)
@@ -43,8 +46,8 @@ class Catalog:
         if seen[1] != self._seen[1]:
             self.entries, self.stamps, since = {}, {}, -1
             self.shape += 1
-        for (raw,) in db.execute("SELECT entry FROM files WHERE revision > ?", (since,)):
-            entry = _decode(raw)
+        rows = db.execute("SELECT path, entry FROM files WHERE revision > ?", (since,))
+        for entry in (_decode(raw) for path, raw in rows if self.focus(path)):
             old = self.entries.get(entry.path)
             self.shape += not old or (old.identity, old.shown) != (entry.identity, entry.shown)
             self.entries[entry.path], self.stamps[entry.path] = entry, entry.stamp

@@ -65,6 +65,17 @@ CREATE VIRTUAL TABLE search USING fts5 (
 INSERT INTO search (search, rank) VALUES ('hashsize', 8000000);
 """
 
+_CONNECTION = """
+PRAGMA synchronous = NORMAL;
+PRAGMA cache_size = -6000;
+PRAGMA journal_size_limit = 4000000;
+PRAGMA temp_store = MEMORY;
+-- Sessions that are deleted or hidden, but whose rows another process has yet to remove.
+CREATE TEMP TABLE masked (session TEXT PRIMARY KEY);
+CREATE TEMP VIEW shown AS SELECT * FROM sessions WHERE id NOT IN masked;
+CREATE VIRTUAL TABLE temp.stems USING fts5vocab (main, search, row);
+"""
+
 
 class IndexFile:
     """An index is named for the code and the privacy settings that built it.
@@ -116,22 +127,21 @@ class IndexFile:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(
-        f"{path.as_uri()}?mode=rw",
-        uri=True,
-        timeout=30,
-        isolation_level=None,
-        check_same_thread=False,
+    """Never creates the file. One that turns out to be corrupt is discarded."""
+    # With an empty authority, a network path's host stays part of the path, as SQLite needs.
+    uri = path.as_uri().replace(
+        "file://", "file:////" if path.drive.startswith("\\\\") else "file://", 1
     )
-    db.executescript("""
-        PRAGMA synchronous = NORMAL;
-        PRAGMA cache_size = -8000;
-        PRAGMA journal_size_limit = 4000000;
-        PRAGMA temp_store = MEMORY;
-        CREATE TEMP TABLE masked (session TEXT PRIMARY KEY);
-        CREATE VIRTUAL TABLE temp.stems USING fts5vocab (main, search, row);
-        CREATE TEMP VIEW shown AS SELECT * FROM sessions WHERE id NOT IN masked;
-    """)
+    db = sqlite3.connect(
+        f"{uri}?mode=rw", uri=True, timeout=30, isolation_level=None, check_same_thread=False
+    )
+    try:
+        db.executescript(_CONNECTION)
+    except sqlite3.DatabaseError as error:
+        db.close()
+        if is_corruption(error):
+            discard(path)
+        raise
     return db
 
 

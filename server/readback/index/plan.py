@@ -89,7 +89,7 @@ class Planner:
             if not wanted or wanted(path, files[path])
         }
         unkept = self._unkept(db, thorough) if self._settings.keep else []
-        cost = sum(self._cost(path, stamp) for path, stamp in reads.items())
+        cost = sum(self.cost(path, stamp) for path, stamp in reads.items())
         cost += sum(entry.offset // 2 for entry in (*gone, *hidden) if entry.shown)
         return Plan(
             reads, gone, hidden, rewritten, unkept, cost + len(unkept) * 10 * self._FILE_COST
@@ -104,7 +104,7 @@ class Planner:
         self.visibility.learn(entry)
         return self.visibility.shows(entry)
 
-    def _cost(self, path: str, stamp: Stamp) -> int:
+    def cost(self, path: str, stamp: Stamp) -> int:
         entry = self.catalog.entries.get(path)
         size = stamp[0] - (entry.offset if entry and entry.has_grown(stamp) else 0)
         return self._FILE_COST + size * (60 if path.endswith(SUFFIX) else 1)

@@ -14,10 +14,11 @@ from readback.errors import ReadbackError
 from readback.index import database, sources
 from readback.index.plan import Plan, Planner, Wanted
 from readback.index.sources import Scan
+from readback.paths import slug
 from readback.places import Places
 from readback.privacy.switch import is_off
 from readback.transcripts.listing import Lister
-from readback.transcripts.store import Store
+from readback.transcripts.store import HISTORY, Store
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -50,16 +51,26 @@ class Index:
         self.store = Store(places.store)
         self._file = database.IndexFile(places, settings)
         self.path = self._file.find_or_create()
-        try:
-            self.db = database.connect(self.path)
-        except sqlite3.DatabaseError as error:
-            if database.is_corruption(error):
-                database.discard(self.path)
-            raise
+        self.db = database.connect(self.path)
         self._lister = Lister(self.store, watch=watch)
         self.planner = Planner(places, settings)
         self._updater: Updater | None = None
         self._helper: Popen[bytes] | None = None
+
+    def narrow(self, project: str) -> None:
+        """Look only at one project's folders from now on, which spares a hook the whole store.
+
+        The caller must not ask for files that are withheld: why they are may lie elsewhere.
+        """
+        if self.places.archive.exists() or self.places.pulled.exists():
+            return  # Whether a bundle counts depends on every folder.
+        ours = self.db.execute("SELECT id, forked_from FROM sessions WHERE project = ?", (project,))
+        sessions = {name for row in ours for name in " ".join(row).split()}
+        paths = self.db.execute("SELECT session, path FROM files")
+        folders = {path.split("/")[1] + "/" for name, path in paths if name in sessions}
+        prefixes = (HISTORY, *(f"projects/{folder}" for folder in (slug(project), *folders)))
+        self._lister.focus = lambda folder: f"{folder}/".startswith(prefixes)
+        self.planner.catalog.focus = lambda path: path.startswith(prefixes)
 
     def scan(self) -> Scan:
         return sources.scan(self._lister, self.places)

@@ -33,7 +33,7 @@ def append(places: Places, entry: Entry) -> None:
     with lock(places.home / "audit.lock", wait=2) as held:
         if held and logs[0].exists() and logs[0].stat().st_size > MAX_BYTES:
             for newer, older in reversed(list(pairwise(logs))):
-                with suppress(FileNotFoundError):
+                with suppress(FileNotFoundError, PermissionError):
                     newer.replace(older)
         with open(logs[0], "ab", buffering=0, opener=_private) as log:
             log.write(msgspec.json.encode(entry) + b"\n")

@@ -12,7 +12,8 @@ from readback.answers.answer import Answer
 from readback.answers.caller import Clues
 from readback.answers.context import Context
 from readback.gate.gate import Gate, Request
-from readback.index.refresh import Need
+from readback.index.plan import Wanted
+from readback.index.refresh import Index, Need
 from readback.paths import slug
 from readback.places import Places
 from readback.privacy import hiding, inert
@@ -77,26 +78,32 @@ def _context(
         hidden = rules.hides_folder(clues.folder) or clues.session in rules.sessions
         return reminders.NOTHING if hidden else answer(context)
 
-    need = Need(_catching_up(gate, clues), seconds=0, background=False)
-    request = Request(setting, unless_hidden, clues, need, room=characters - _WRAPPER, hook=True)
-    text = gate.serve(setting, lambda: request).text
+    def request() -> Request:
+        index, project = gate.open(), project_of(clues.folder)
+        if gate.surface == "hook":
+            index.narrow(project)
+        need = Need(_catching_up(index, project, clues.session), seconds=0, background=False)
+        return Request(setting, unless_hidden, clues, need, room=characters - _WRAPPER, hook=True)
+
+    text = gate.serve(setting, request).text
     output = {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": text}}
     return json.dumps(output) if text else ""
 
 
-def _catching_up(gate: Gate, clues: Clues) -> Callable[[str, Stamp], bool]:
+def _catching_up(index: Index, project: str, session: str) -> Wanted:
     """Read this session, and as much of the project's newest files as takes no time."""
-    prefix, left = f"projects/{slug(project_of(clues.folder))}", _CATCH_UP_BYTES
+    prefix, left = f"projects/{slug(project)}", _CATCH_UP_BYTES
     chosen: set[str] = set()
 
     def is_wanted(path: str, stamp: Stamp) -> bool:
         nonlocal left
-        if path.startswith(prefix) and path not in chosen:
-            entry = gate.open().planner.catalog.entries.get(path)
-            unread = stamp[0] - (entry.offset if entry and entry.has_grown(stamp) else 0)
-            if unread + 50_000 <= left:
-                left -= unread + 50_000
-                chosen.add(path)
-        return path in chosen or (bool(clues.session) and clues.session in path)
+        entry = index.planner.catalog.entries.get(path)
+        if entry and not entry.shown:
+            return False
+        cost = index.planner.cost(path, stamp)
+        if path.startswith(prefix) and path not in chosen and cost <= left:
+            left -= cost
+            chosen.add(path)
+        return path in chosen or (bool(session) and session in path)
 
     return is_wanted

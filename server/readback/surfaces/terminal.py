@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -77,7 +76,7 @@ def _show_on_terminal(text: str, body: str) -> None:
     from rich.text import Text
 
     console = Console(highlight=False, no_color="NO_COLOR" in os.environ)
-    width, output = shutil.get_terminal_size().columns, Text()
+    width, output = console.width, Text()
     for number, line in enumerate(text.split("\n")):
         style = "bold" if not number else _DIFF_STYLES.get(line[:1], "") if body == "diff" else ""
         row = Text(line, style)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -30,6 +31,8 @@ class Lister:
     """Costs one `stat` a file, or with a watcher, one for each file that was written."""
 
     def __init__(self, store: Store, *, watch: bool = False) -> None:
+        self.focus: Callable[[str], bool] | None = None
+        """If set, says which folders under projects/ are listed."""
         self._store = store
         self._folders: dict[str, _Folder] = {}
         self._watcher: Watcher | None = None
@@ -72,7 +75,7 @@ class Lister:
         for path in todo:
             if not (folder := self._folder(path)):
                 continue
-            todo += folder.folders
+            todo += filter(self.focus, folder.folders) if path == "projects" else folder.folders
             markers += folder.markers
             self._unwatched += folder.links
             for name in folder.files:
@@ -114,6 +117,6 @@ class Lister:
                     folder.markers.append(name)
                 elif entry.is_dir(follow_symlinks=False):
                     folder.folders.extend([name] if entry.name != "tool-results" else [])
-                elif INDEXED.fullmatch(name) and name.isprintable():
+                elif (name.endswith(".jsonl") or INDEXED.fullmatch(name)) and name.isprintable():
                     (folder.links if entry.is_symlink() else folder.files).append(name)
         return folder

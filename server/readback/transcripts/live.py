@@ -4,9 +4,9 @@ import sys
 from functools import cache
 from typing import NamedTuple
 
+import msgspec
 from msgspec import Struct
 
-from readback.transcripts.lines import part
 from readback.transcripts.store import Store
 
 _CLOCK_SLACK_MS = 5_000
@@ -45,10 +45,10 @@ def registered(store: Store) -> list[Process]:
     for path in store.process_files():
         try:
             with store.open(path) as file:
-                found.append(part(file.read(1 << 16), Process))
-        except OSError:
+                found.append(msgspec.json.decode(file.read(1 << 16), type=Process))
+        except (OSError, ValueError, RecursionError):
             continue
-    return [process for process in found if process]
+    return found
 
 
 def is_alive(process: Process) -> bool:

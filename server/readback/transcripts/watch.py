@@ -7,6 +7,7 @@ reading the queue at the start of a call. Where that cannot be relied on, there 
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 # A network or shared file system reports only the changes made from this machine.
 _LOCAL = ("ext4", "xfs", "btrfs", "zfs", "f2fs", "tmpfs", "overlay")
@@ -15,27 +16,33 @@ _SHARE_OF_WATCHES = 32
 
 
 class Watcher:
+    _content: int
+    _mask: int
+    _most: int
+    _root: Path
+    _folders: dict[int, str]
+    _queue: Any
+
     def __init__(self, root: Path) -> None:
         """Raises OSError where watching is not possible or not reliable."""
         if sys.platform != "linux" or _file_system(root) not in _LOCAL:
             raise OSError("this store cannot be watched")
-        from inotify_simple import INotify, flags  # type: ignore[import-untyped]
+        from inotify_simple import INotify, flags
 
         self._content = flags.MODIFY | flags.ATTRIB
-        self._names = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
-        self._self = flags.DELETE_SELF | flags.MOVE_SELF | flags.ONLYDIR
+        names = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
+        self._mask = self._content | names | flags.DELETE_SELF | flags.MOVE_SELF | flags.ONLYDIR
         limit = int(Path("/proc/sys/fs/inotify/max_user_watches").read_text())
         self._most = limit // _SHARE_OF_WATCHES
         self._root = root
-        self._folders: dict[int, str] = {}
+        self._folders = {}
         self._queue = INotify()
 
     def add(self, folder: str) -> None:
         """To be called before the folder is listed."""
         if len(self._folders) >= self._most:
             raise OSError("too many folders to watch")
-        mask = self._content | self._names | self._self
-        self._folders[self._queue.add_watch(self._root / folder, mask)] = folder
+        self._folders[self._queue.add_watch(self._root / folder, self._mask)] = folder
 
     def changed_files(self) -> set[str] | None:
         """The files written since the last call. None if anything came, went or was missed."""
