@@ -13,7 +13,14 @@ def turns(machine, session, role="user"):
 
 
 def queue(session, operation, content=None):
-    session.raw({"type": "queue-operation", "operation": operation, "content": content, "timestamp": session.time.isoformat()})
+    session.raw(
+        {
+            "type": "queue-operation",
+            "operation": operation,
+            "content": content,
+            "timestamp": session.time.isoformat(),
+        }
+    )
 
 
 @pytest.mark.parametrize(
@@ -39,7 +46,9 @@ def test_injected_text_is_neither_typed_nor_a_title(machine, opening, fields):
 
 
 def test_a_plan_hand_off_is_titled_by_its_plan(machine):
-    session = machine.session().turn("Implement the following plan:\n\n# Plan: Split the importer\n\n1. Go")
+    session = machine.session().turn(
+        "Implement the following plan:\n\n# Plan: Split the importer\n\n1. Go"
+    )
     assert machine.items("sessions")[0]["title"] == "Split the importer"
     assert turns(machine, session) == []
 
@@ -67,7 +76,10 @@ def test_a_decision_typed_mid_turn_is_found_once(machine, places):
         queue(session, "enqueue", text)
         queue(session, "dequeue" if places == "dequeued" else "remove")
     if "attachment" in places:
-        session.record("attachment", attachment={"type": "queued_command", "prompt": text, "commandMode": "prompt"})
+        session.record(
+            "attachment",
+            attachment={"type": "queued_command", "prompt": text, "commandMode": "prompt"},
+        )
     if places == "dequeued":
         session.user(text)
     assert turns(machine, session) == ["Build the queue", text]
@@ -145,7 +157,9 @@ def test_a_missing_parent_marks_nothing_as_rewound(machine, parent):
 
 
 def test_history_adds_only_what_a_visible_transcript_lacks(machine):
-    session = machine.session().turn('See <pasted_content id="a">log</pasted_content id="a"> and fix the crash')
+    session = machine.session().turn(
+        'See <pasted_content id="a">log</pasted_content id="a"> and fix the crash'
+    )
     lines = [
         (session.id, "See [Pasted text #1 +9 lines] and fix the crash"),
         (session.id, "a prompt that never reached the transcript"),
@@ -154,8 +168,14 @@ def test_history_adds_only_what_a_visible_transcript_lacks(machine):
     ]
     with open(machine.store / "history.jsonl", "w", opener=private) as history:
         for name, display in lines:
-            entry = {"display": display, "sessionId": name, "timestamp": int(session.time.timestamp() * 1000) + 5}
-            print(json.dumps(entry | {"pastedContents": {"1": {"content": "quokka"}}}), file=history)
+            entry = {
+                "display": display,
+                "sessionId": name,
+                "timestamp": int(session.time.timestamp() * 1000) + 5,
+            }
+            print(
+                json.dumps(entry | {"pastedContents": {"1": {"content": "quokka"}}}), file=history
+            )
     assert turns(machine, session) == ["See [paste] and fix the crash", lines[1][1]]
     assert b"quokka" not in machine.stored_bytes()
 
@@ -180,7 +200,9 @@ def test_projects_come_from_the_working_folder(machine, tmp_path):
 
 def test_a_folder_name_too_long_for_the_client_still_gives_its_project(machine):
     cwd = "/work/" + "very-long/" * 30 + "end"
-    Transcript(machine.store, cwd, session="long", path=machine.store / "projects/cut-blo45w/long.jsonl").turn("hello")
+    Transcript(
+        machine.store, cwd, session="long", path=machine.store / "projects/cut-blo45w/long.jsonl"
+    ).turn("hello")
     assert machine.items("projects")[0]["project"] == cwd
 
 
@@ -189,10 +211,19 @@ def test_readbacks_own_answers_never_enter_the_history(machine):
     before = machine.items("search", "idempotency keys")
     for _ in range(5):
         echo = machine.session()
-        echo.user("<command-message>readback</command-message><command-name>/readback:readback</command-name><command-args>idempotency keys</command-args>")
-        echo.result(echo.call("mcp__plugin_readback_readback__search_history", query="idempotency keys"), "idempotency keys")
+        echo.user(
+            "<command-message>readback</command-message><command-name>/readback:readback</command-name>"
+            "<command-args>idempotency keys</command-args>"
+        )
+        echo.result(
+            echo.call("mcp__plugin_readback_readback__search_history", query="idempotency keys"),
+            "idempotency keys",
+        )
         echo.bash("readback search idempotency keys", "idempotency keys")
-        echo.record("attachment", attachment={"type": "hook_additional_context", "content": ["idempotency keys"]})
+        echo.record(
+            "attachment",
+            attachment={"type": "hook_additional_context", "content": ["idempotency keys"]},
+        )
         echo.reply("Idempotency keys live in Postgres.")
     assert machine.items("search", "idempotency keys") == before
     assert [item["session"] for item in machine.items("sessions")] == [original.id]

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from readback.transcripts import lines
+from readback.transcripts import commands, lines
+from readback.transcripts.reader import MISHANDLED
 from tests.support.machine import Machine
 
 
@@ -26,7 +27,9 @@ def prompt(session, text):
         pytest.param(lambda line: b'{"type":"mode"}' + line, id="joined to another"),
         pytest.param(lambda line: b"\0" * 500 + line, id="after NULs"),
         pytest.param(lambda line: b"[1,2]\n" + line, id="after an array"),
-        pytest.param(lambda line: b'{"type":"user","message":null}\n' + line, id="after a null message"),
+        pytest.param(
+            lambda line: b'{"type":"user","message":null}\n' + line, id="after a null message"
+        ),
         pytest.param(lambda line: b'{"type":"user","message":7}\n' + line, id="after a wrong type"),
         pytest.param(lambda line: b'{"a":' * 100_000 + b"\n" + line, id="after endless nesting"),
     ],
@@ -55,7 +58,9 @@ def test_a_broken_character_in_a_tool_call_loses_nothing(machine):
 
 def test_a_byte_order_mark_crlf_and_blank_lines_are_not_damage(machine):
     session = machine.session().turn("first").turn("second")
-    session.path.write_bytes(b"\xef\xbb\xbf" + session.path.read_bytes().replace(b"\n", b"\r\n \r\n"))
+    session.path.write_bytes(
+        b"\xef\xbb\xbf" + session.path.read_bytes().replace(b"\n", b"\r\n \r\n")
+    )
     assert said(machine, session) == ["first", "second"]
     assert machine.items("status")[0]["damage"] == {}
 
@@ -103,6 +108,33 @@ def test_a_special_file_is_counted_and_blocks_nothing(machine):
     assert len(machine.items("sessions")) == 1
 
 
+def test_a_fault_in_handling_one_record_costs_only_that_record(machine, monkeypatch):
+    monkeypatch.setattr(commands, "check_of", lambda command: 1 / 0)
+    session = machine.session().turn("first")
+    session.bash("make")
+    session.turn("second")
+    assert said(machine, session) == ["first", "second"]
+    (status,) = machine.items("status")
+    assert status["damage"] | status["unknown"] == {MISHANDLED: 1}
+
+
+def test_a_nul_in_a_worktrees_origin_is_dropped(machine):
+    session = machine.session()
+    session.raw({"type": "worktree-state", "worktreeSession": {"originalCwd": "/work/sh\0op"}})
+    session.turn("first")
+    assert machine.items("sessions")[0]["project"] == "/work/shop"
+
+
+def test_an_excluded_folder_hides_a_session_however_many_came_before_it(machine):
+    machine.configure('exclude = ["/work/secret"]')
+    session = machine.session()
+    for number in range(300):
+        session.user("go on", cwd=f"/work/shop/{number}")
+    assert len(machine.items("sessions")) == 1
+    session.user("go on", cwd="/work/secret")
+    assert machine.items("sessions") == []
+
+
 @given(st.binary(max_size=60), st.binary(max_size=60))
 def test_a_record_survives_any_bytes_around_it(before, after):
     record = b'{"type":"user","uuid":"u1","sessionId":"s"}'
@@ -110,11 +142,19 @@ def test_a_record_survives_any_bytes_around_it(before, after):
     assert "u1" in [record.uuid for record in found]
 
 
-ODD = st.sampled_from([None, True, -1, 2**70, 1e308, "", "\0", "\ud800", "x" * 300, [], [None], {}, {"type": 1}])
+ODD = st.sampled_from(
+    [None, True, -1, 2**70, 1e308, "", "\0", "\ud800", "x" * 300, [], [None], {}, {"type": 1}]
+)
 
 
 def places_in(value, path=()):
-    inner = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    inner = (
+        value.items()
+        if isinstance(value, dict)
+        else enumerate(value)
+        if isinstance(value, list)
+        else ()
+    )
     for key, child in inner:
         yield (*path, key)
         yield from places_in(child, (*path, key))
@@ -125,13 +165,23 @@ def places_in(value, path=()):
 def test_any_value_in_any_field_leaves_the_other_records_readable(tmp_path_factory, data):
     machine = Machine(tmp_path_factory.mktemp("fuzz"))
     session = machine.session().turn("first")
-    session.bash("git commit -m x && rm a", "[main abc1234] x", gitOperation={"commit": {"sha": "abc1234"}})
+    session.bash(
+        "git commit -m x && rm a", "[main abc1234] x", gitOperation={"commit": {"sha": "abc1234"}}
+    )
     session.bash("pytest", "E   AssertionError: no", code=1)
     session.edit("a.py")
-    session.result(session.call("AskUserQuestion", questions=[{"question": "Q?"}]), "", {"answers": {"Q?": "A"}})
+    session.result(
+        session.call("AskUserQuestion", questions=[{"question": "Q?"}]),
+        "",
+        {"answers": {"Q?": "A"}},
+    )
     session.result(session.call("TodoWrite", todos=[{"content": "a", "status": "pending"}]))
     records = [json.loads(line) for line in session.path.read_bytes().splitlines()]
-    for *path, key in data.draw(st.lists(st.sampled_from([p for p in places_in(records) if len(p) > 1]), max_size=12, unique=True).map(lambda paths: sorted(paths, key=len, reverse=True))):
+    for *path, key in data.draw(
+        st.lists(
+            st.sampled_from([p for p in places_in(records) if len(p) > 1]), max_size=12, unique=True
+        ).map(lambda paths: sorted(paths, key=len, reverse=True))
+    ):
         holder = records
         for step in path:
             holder = holder[step]
@@ -141,3 +191,4 @@ def test_any_value_in_any_field_leaves_the_other_records_readable(tmp_path_facto
     assert "the last prompt" in said(machine, session)
     for command in ("today", "files", "commands", "patterns", "summary", "status"):
         machine.text(command)
+    assert MISHANDLED not in machine.text("status", "--json")

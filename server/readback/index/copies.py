@@ -3,6 +3,7 @@
 import sqlite3
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,10 +18,24 @@ _TWINS = """
 """
 
 
+class _Claim(NamedTuple):
+    """How well an event stands as the original. Of its twins, the least one is."""
+
+    is_second_hand: bool
+    """From a bundle of another machine, a subagent in a bundle, or history.jsonl."""
+    is_marked_as_copy: bool = False
+    is_subagents: bool = False
+    generation: int = 0
+    ended: int = 0
+    """Where the client marked nothing, the session that stopped first is the original."""
+    path: str = ""
+    number: int = 0
+
+
 def kin_of(db: sqlite3.Connection, file: int) -> set[int]:
     """The file and those that share events with it; nothing if none does."""
     others = {other for (other,) in db.execute("SELECT other FROM kin WHERE file = ?", (file,))}
-    return others and others | {file}
+    return others | {file} if others else set()
 
 
 def note_kin(db: sqlite3.Connection, file: int, first: int) -> set[int]:
@@ -30,7 +45,7 @@ def note_kin(db: sqlite3.Connection, file: int, first: int) -> set[int]:
     others = {other for (other,) in found}
     pairs = [pair for other in others for pair in ((file, other), (other, file))]
     db.executemany("INSERT OR IGNORE INTO kin VALUES (?, ?)", pairs)
-    return others and kin_of(db, file)
+    return kin_of(db, file) if others else set()
 
 
 def forget_kin(db: sqlite3.Connection, file: int) -> set[int]:
@@ -44,20 +59,26 @@ def settle(db: sqlite3.Connection, files: set[int]) -> set[str]:
     """Mark the copies in these files. Returns the sessions in which that changed anything."""
 
     @cache
-    def standing(file: int) -> tuple[int, tuple[object, ...]]:
+    def standing(file: int) -> tuple[_Claim, int]:
+        """What the claims of a file's events share, and the first that is not marked as a copy."""
         row = db.execute("SELECT entry, bookmark FROM files WHERE id = ?", (file,)).fetchone()
         if not row[0]:
-            return 0, (True,)
+            return _Claim(is_second_hand=True), 0
         entry = msgspec.json.decode(row[0], type=Entry)
         facts = msgspec.msgpack.decode(row[1], type=Bookmark).facts
-        kind, generation = source_of(entry.path).kind, len(entry.identity.forked_from)
-        # Where the client marked nothing, the session that stopped first is the original.
-        order = (kind == "pulled", kind == "agent", generation, facts.ended, entry.path)
-        return facts.copied_events, order
+        kind = source_of(entry.path).kind
+        shared = _Claim(
+            is_second_hand=kind == "pulled",
+            is_subagents=kind == "agent",
+            generation=len(entry.identity.forked_from),
+            ended=facts.ended,
+            path=entry.path,
+        )
+        return shared, span(file)[0] + facts.copied_events
 
-    def claim(number: int) -> tuple[object, ...]:
-        marked, order = standing(number >> FILE_BITS)
-        return order[0], number - span(number >> FILE_BITS)[0] < marked, order, number
+    def claim(number: int) -> _Claim:
+        shared, first_own = standing(number >> FILE_BITS)
+        return shared._replace(is_marked_as_copy=number < first_own, number=number)
 
     changed = set()
     for file in files:

@@ -9,16 +9,19 @@ from pathlib import Path
 
 from readback import __version__
 from readback.config import Settings
+from readback.errors import ReadbackError
 from readback.locks import lock
 from readback.places import Places, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 3
+FORMAT = 4
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 _IDLE_SECONDS = 7 * 86_400
+CREATION_SECONDS = 20.0
+"""How long to wait for another process to create the index, which takes it milliseconds."""
 
 _TABLES = f"""
 CREATE TABLE state (revision INTEGER, removals INTEGER, needs_scrub INTEGER);
@@ -94,10 +97,17 @@ class IndexFile:
         return min(self._places.indexes.glob(f"{self._name}-*.db"), default=None)
 
     def find_or_create(self) -> Path:
+        deadline = time.monotonic() + CREATION_SECONDS
         while not (path := self.find()):
             with self.writing(wait=0.02) as held:
                 if held and not self.find():
                     self._create()
+            if not held and time.monotonic() > deadline:
+                raise ReadbackError(
+                    f"The index in {self._places.indexes} is missing, and another readback process"
+                    " holds the lock that is needed to create it. Try again when that process has"
+                    " finished, or end it."
+                )
         return path
 
     def writing(self, wait: float) -> AbstractContextManager[bool]:
@@ -121,7 +131,8 @@ class IndexFile:
         draft.touch(mode=0o600)
         with closing(sqlite3.connect(draft, isolation_level=None)) as db:
             db.executescript(
-                f"PRAGMA synchronous = OFF; BEGIN; {_TABLES} COMMIT; PRAGMA journal_mode = WAL"
+                "PRAGMA page_size = 8192; PRAGMA synchronous = OFF;"
+                f"BEGIN; {_TABLES} COMMIT; PRAGMA journal_mode = WAL"
             )
         draft.replace(path)
 

@@ -2,13 +2,21 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from readback.index.database import SEARCH_COLUMNS
 from readback.index.words import searchable
-from readback.transcripts.events import TYPED, Event
+from readback.transcripts.events import TYPED, Event, Kind
 
 _SIZE = 4_000
 _COLUMNS = ", ".join(SEARCH_COLUMNS)
+_COLUMN_OF: dict[Kind, str] = {
+    **dict.fromkeys(TYPED, "user"),
+    "command": "action",
+    "change": "action",
+    "call": "action",
+    "decision": "decision",
+}
 
 
 def add(db: sqlite3.Connection, events: Iterable[Event]) -> None:
@@ -16,10 +24,7 @@ def add(db: sqlite3.Connection, events: Iterable[Event]) -> None:
     passages = list(_cut(events))
     db.executemany(
         "INSERT INTO passages VALUES (?, ?, ?, ?)",
-        [
-            (p[0].number, p[-1].number, any(e.kind == "own" for e in p), any(e.error for e in p))
-            for p in passages
-        ],
+        map(_row, passages),
     )
     db.executemany(
         f"INSERT INTO search (rowid, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)",
@@ -40,24 +45,14 @@ def remove(db: sqlite3.Connection, events: Iterable[Event]) -> None:
 def text_of(event: Event) -> str:
     """What a search can match in an event, besides its error lines."""
     match event.kind:
-        case "command":
-            return f"{event.text}\n{event.detail}"
         case "change" | "call":
             return f"{event.path} {event.detail}".strip()
-        case "commit" | "question" | "memory":
+        case "command" | "commit" | "question" | "memory":
             return f"{event.text}\n{event.detail}"
         case "notice":
             return ""
         case _:
             return event.text
-
-
-def column_of(event: Event) -> str:
-    if event.kind in TYPED:
-        return "user"
-    if event.kind in ("command", "change", "call"):
-        return "action"
-    return "decision" if event.kind == "decision" else "assistant"
 
 
 def _cut(events: Iterable[Event]) -> Iterator[list[Event]]:
@@ -74,11 +69,17 @@ def _cut(events: Iterable[Event]) -> Iterator[list[Event]]:
         yield passage
 
 
+def _row(passage: list[Event]) -> tuple[int, int, bool, bool]:
+    echo = "own" in [event.kind for event in passage]
+    failed = any(map(attrgetter("error"), passage))
+    return passage[0].number, passage[-1].number, echo, failed
+
+
 def _document(passage: list[Event]) -> tuple[int | str, ...]:
     # A file that is edited ten times is named once.
     columns: dict[str, dict[str, None]] = {name: {} for name in SEARCH_COLUMNS}
     for event in passage:
-        columns[column_of(event)][text_of(event)] = None
+        columns[_COLUMN_OF.get(event.kind, "assistant")][text_of(event)] = None
         if event.error:
             columns["error"][event.error] = None
     return passage[0].number, *(searchable("\n".join(texts)) for texts in columns.values())

@@ -1,5 +1,6 @@
 """Reads one source into a batch for the writer. This is what worker processes run."""
 
+import errno
 import os
 import time
 from typing import BinaryIO, NamedTuple
@@ -20,6 +21,12 @@ from readback.transcripts.notes import read_note
 from readback.transcripts.reader import fingerprint, read_pass
 from readback.transcripts.store import Stamp, Store, stamp_of
 
+# These say nothing about the file, which may well be read the next time.
+_PASSING_FAULTS = (
+    *(errno.EIO, errno.ESTALE, errno.ETIMEDOUT, errno.EAGAIN, errno.EBUSY),
+    *(errno.EMFILE, errno.ENFILE, errno.ENOMEM),
+)
+
 
 class Job(NamedTuple):
     path: str
@@ -36,6 +43,8 @@ class Batch(msgspec.Struct, array_like=True):
     history: list[tuple[str, int]] = []
     appended: bool = False
     more: bool = False
+    postponed: bool = False
+    """Nothing was learnt of the file, so the index must stay as it is."""
 
 
 class SourceReader:
@@ -61,8 +70,10 @@ class SourceReader:
         try:
             with self._open(job.path, source) as file:
                 return self._read(file, job, source, unread())
-        except OSError:
-            return unread("unreadable files")
+        except OSError as error:
+            batch = unread("unreadable files")
+            batch.postponed = error.errno in _PASSING_FAULTS
+            return batch
         except bundle.BundleError:
             return unread("unreadable bundles")
 

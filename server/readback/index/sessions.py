@@ -41,9 +41,11 @@ def parts_of(db: sqlite3.Connection, session: str) -> list[Part]:
         )
         for entry, bookmark in rows
     ]
-    return sorted(
-        parts, key=lambda p: (source_of(p.entry.path).kind == "agent", -p.facts.ended, p.entry.path)
-    )
+    # Stable sorts, the deciding one last.
+    parts.sort(key=lambda part: part.entry.path)
+    parts.sort(key=lambda part: part.facts.ended, reverse=True)
+    parts.sort(key=lambda part: source_of(part.entry.path).kind == "agent")
+    return parts
 
 
 def settle(db: sqlite3.Connection, session: str, visibility: Visibility) -> None:
@@ -93,15 +95,19 @@ def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:
         span(file),
     )
     started = 0
-    fallbacks: list[tuple[bool, int, str]] = []
+    prompts: list[str] = []
+    others: list[str] = []
     for event in starmap(Event, rows):
         started = started or event.time or 1
         if (goal := goal_of(event)) and not event.rewound:
             return started, _one_line(goal)
-        if event.kind in ("prompt", "brief", "reply", "command", "memory"):
-            text = event.detail or event.path if event.kind == "memory" else event.text
-            fallbacks.append((event.kind != "prompt", len(fallbacks), text))
-    return started, _one_line(min(fallbacks)[2]) if fallbacks else ""
+        if event.kind == "prompt":
+            prompts.append(event.text)
+        elif event.kind == "memory":
+            others.append(event.detail or event.path)
+        elif event.kind in ("brief", "reply", "command"):
+            others.append(event.text)
+    return started, _one_line(next(iter(prompts or others), ""))
 
 
 def _one_line(text: str) -> str:

@@ -16,7 +16,8 @@ from readback.places import Places
 from readback.privacy.switch import is_off
 
 _PARALLEL_FROM = 48 << 20  # Below this, starting the workers takes longer than they save.
-_COMMIT_SECONDS = 0.7
+# The first commit brings the newest files to whoever waits. Each one costs a search segment.
+_FIRST_COMMIT_SECONDS, _LATER_COMMIT_SECONDS = 0.7, 2.5
 
 
 class Updater:
@@ -64,10 +65,12 @@ class Updater:
     ) -> None:
         entries = self._planner.catalog.entries
         jobs = deque(self._job(path, scan) for path in paths)
-        last_commit = time.monotonic()
+        commit_due = time.monotonic() + _FIRST_COMMIT_SECONDS
         for batch in self._batches(jobs, parallel):
             if is_off(self._places):
                 break
+            if batch.postponed:
+                continue
             entry, old = batch.entry, entries.get(batch.entry.path)
             entry.shown = self._planner.learn(entry, scan)
             if old and batch.appended and entry.shown and not old.shown:
@@ -76,9 +79,10 @@ class Updater:
             if old and not (batch.appended and entry.shown):
                 self._catch_up(old)
             writer.write(batch, old)
-            if batch.more or time.monotonic() - last_commit > _COMMIT_SECONDS:
+            if batch.more or time.monotonic() > commit_due:
                 self._commit(writer)
-                entries, last_commit = self._planner.catalog.entries, time.monotonic()
+                entries = self._planner.catalog.entries
+                commit_due = time.monotonic() + _LATER_COMMIT_SECONDS
             if batch.more:
                 jobs.appendleft(self._job(entry.path, scan))
             else:
@@ -93,7 +97,7 @@ class Updater:
         if parallel:
             from readback.index.workers import read_in_parallel
 
-            yield from read_in_parallel(self._places, self._settings, jobs)
+            yield from read_in_parallel(self._reader, self._places, self._settings, jobs)
         while jobs:
             yield self._reader.read(jobs.popleft())
 

@@ -4,10 +4,11 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor
 
 import msgspec
 
@@ -16,25 +17,40 @@ from readback.index.reading import Batch, Job, SourceReader
 from readback.places import Places
 
 _MAX_WORKERS = 4  # More would only wait for the one writer.
+_TASKS_AHEAD = 3
+_SWITCH_SECONDS = 0.0005
 _TASK_BYTES = 8 << 20
 _TASK_FILES = 100
 _reader: SourceReader
 
 
-def read_in_parallel(places: Places, settings: Settings, jobs: deque[Job]) -> Iterator[Batch]:
-    """Drain `jobs`, to which the caller may add between batches."""
-    workers = min(os.cpu_count() or 1, _MAX_WORKERS)
+def read_in_parallel(
+    reader: SourceReader, places: Places, settings: Settings, jobs: deque[Job]
+) -> Iterator[Batch]:
+    """Drain `jobs`, to which the caller may add between batches.
+
+    This process reads too, whenever it has nothing to write, so it needs no core of its own.
+    """
+    workers = max(1, min((os.cpu_count() or 1) - 1, _MAX_WORKERS))
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, _start, (places, settings))
-    running: set[Future[bytes]] = set()
+    running: list[Future[bytes]] = []
+    # A worker stands still until the pool's thread has taken its result, one pipeful at a turn.
+    usual_interval = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     try:
         while jobs or running:
-            while jobs and len(running) < 2 * workers:
-                running.add(pool.submit(_read, _next_task(jobs)))
-            done = wait(running, return_when=FIRST_COMPLETED).done.pop()
+            while jobs and len(running) < _TASKS_AHEAD * workers:
+                running.append(pool.submit(_read, _next_task(jobs)))
+            done = next(filter(Future.done, running), None)
+            if jobs and not done:
+                yield reader.read(jobs.popleft())
+                continue
+            done = done or running[0]
             running.remove(done)
             yield from msgspec.json.decode(done.result(), type=list[Batch])
     finally:
+        sys.setswitchinterval(usual_interval)
         pool.shutdown(cancel_futures=True)
 
 

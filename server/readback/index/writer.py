@@ -1,6 +1,7 @@
 """Applies batches and removals to the tables, and keeps what is derived from them right."""
 
 import sqlite3
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec.structs import astuple
@@ -32,7 +33,7 @@ class Writer:
     def write(self, batch: Batch, old: Entry | None) -> None:
         db, entry, mark = self._begin(), batch.entry, batch.bookmark
         if old and not (batch.appended and old.shown == entry.shown):
-            self.remove(old)
+            self.remove(old, successors=batch.events if entry.shown else [])
             old = None
         entry.id = old.id if old else self._new_file(entry.path)
         self._save(entry, mark if entry.shown else Bookmark(mark.offset, mark.fingerprint))
@@ -51,10 +52,12 @@ class Writer:
         stub = msgspec.structs.replace(entry, shown=False, id=self._new_file(entry.path))
         self._save(stub, Bookmark())
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: Entry, successors: Sequence[Event] = ()) -> None:
+        """`successors` are about to take the file's place, and their text needs no scrubbing."""
         db = self._begin()
         for file in (entry.id, *threads.files_of(db, entry)):
-            self._remove_file(file)
+            scrub = not successors or _loses_text(events_between(db, *span(file)), successors)
+            self._remove_file(file, scrub=scrub)
         db.execute("UPDATE state SET removals = removals + 1")
         self._retyped.add(entry.identity.session)
         if source_of(entry.path).kind == "history":
@@ -122,7 +125,7 @@ class Writer:
         passages.add(db, events_between(db, first, last) if appended else events)
         self._sharing.update(copies.note_kin(db, file, changed))
 
-    def _remove_file(self, file: int, *, scrub: bool = True) -> None:
+    def _remove_file(self, file: int, *, scrub: bool) -> None:
         db = self._db
         passages.remove(db, events_between(db, *span(file)))
         gone = db.execute("DELETE FROM events WHERE number BETWEEN ? AND ?", span(file)).rowcount
@@ -141,3 +144,15 @@ class Writer:
             self._remove_file(file, scrub=not still_typed.fetchone())
         if events:
             self._put_events(self._new_file(path, session), events, appended=False)
+
+
+def _loses_text(old: Iterable[Event], new: Iterable[Event]) -> bool:
+    staying = _lines_in(new)
+    # A line that was only added to is still there.
+    joined = "\n".join(staying)
+    return any(line not in joined for line in _lines_in(old) - staying)
+
+
+def _lines_in(events: Iterable[Event]) -> set[str]:
+    texts = {value for event in events for value in astuple(event) if isinstance(value, str)}
+    return {line for text in texts for line in text.split("\n")}

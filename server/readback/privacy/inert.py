@@ -18,8 +18,15 @@ _IMITATION = re.compile(
 
 def printable(text: str) -> str:
     """Without terminal escapes, control characters and invisible direction or tag characters."""
-    return text if text.replace("\n", "").isprintable() else _ESCAPES.sub("", text)
+    if text.isprintable() or text.replace("\n", "").replace("\t", "").isprintable():
+        return text
+    return _ESCAPES.sub("", text)
+
+
+def defused(text: str) -> str:
+    """Without tags that imitate the wrapper's, or the client's own."""
+    return _IMITATION.sub("‹", text)
 
 
 def wrapped(text: str) -> str:
-    return f"{OPEN}\n{_NOTICE}\n{_IMITATION.sub('‹', text)}\n{CLOSE}"
+    return f"{OPEN}\n{_NOTICE}\n{defused(text)}\n{CLOSE}"

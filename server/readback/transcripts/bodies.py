@@ -59,7 +59,9 @@ class Bodies:
         result = part(record.result, EditResult) or EditResult()
         if event.tool == "NotebookEdit":
             cell = Replacement(result.old_source or "", given.new_source)
-            return Edit(part(result.notebook_before, str), part(result.notebook_after, str), (cell,))
+            return Edit(
+                part(result.notebook_before, str), part(result.notebook_after, str), (cell,)
+            )
         before = part(result.original_file or result.original_file_contents, str)
         patch = tuple(result.structured_patch)
         if event.tool == "Write":
@@ -82,15 +84,15 @@ class Bodies:
             return Run(inside("bash-input", asked), "\n".join(filter(None, streams)))
         given = part(_find(self._asked, self._event.call)[1].input, CallInput) or CallInput()
         record, block = _find(self._answered, self._event.call)
-        output = shell_output(record, block)
-        spilled = (part(record.result, ShellResult) or ShellResult()).persisted_output_path
+        result = part(record.result, ShellResult) or ShellResult()
+        output, spilled = shell_output(result, block), result.persisted_output_path
         if not spilled and output.startswith("<persisted-output>"):
             spilled = output.partition("saved to: ")[2].partition("\n")[0]
         output = self._spilled(spilled) or output if spilled else output
         return Run(given.command, split_exit_code(output)[1] if block.is_error else output)
 
     def _spilled(self, recorded: str) -> str:
-        """Only the file's name is taken from the transcript: it is sought in this session's folder."""
+        """Only the file's name is taken from the transcript. It is sought beside the session."""
         _, project, session, *_ = self._path.split("/")
         folder = f"projects/{project}/{session.removesuffix('.jsonl')}/tool-results"
         try:

@@ -1,9 +1,10 @@
 """Joins tool calls to their outcomes. A call alone proves nothing."""
 
 import re
+from functools import lru_cache
 
 from readback.language.code import defined_names
-from readback.language.shell import runs_readback
+from readback.language.shell import only_runs_readback
 from readback.paths import flavour, name_of
 from readback.privacy.sensitive import is_credential_file
 from readback.transcripts import commands
@@ -26,7 +27,7 @@ from readback.transcripts.tools import (
 from readback.transcripts.typed import without_wrappers
 
 _MAX_UNANSWERED = 200
-_OWN_TOOL = re.compile(r"mcp__(?:\w*_)?readback__", re.I)
+_OWN_TOOL = re.compile(r"mcp__(?:\w*_)?readback__", re.IGNORECASE)
 _TASK_NUMBER = re.compile(r"Task #(\w+)")
 _POLLERS = ("TaskOutput", "BashOutput")
 _KILLERS = ("TaskStop", "KillShell", "KillBash")
@@ -42,7 +43,7 @@ def begin(draft: Draft, block: Block) -> None:
 
 
 def await_result(draft: Draft, event: Event, call_id: str, tool: str) -> None:
-    event.tool, event.call, event.outcome = draft.clean_name(tool[:200]), call_id, "pending"
+    event.tool, event.call, event.outcome = draft.clean_name(tool, 200), call_id, "pending"
     calls = draft.mark.calls
     calls[call_id] = event
     if len(calls) > _MAX_UNANSWERED:
@@ -75,7 +76,7 @@ def finish(draft: Draft, record: Record, block: Block) -> bool:
 
 
 def _begin_call(draft: Draft, call_id: str, tool: str, given: CallInput) -> Event:
-    if tool in SHELLS and not runs_readback(given.command):
+    if tool in SHELLS and not only_runs_readback(given.command):
         return commands.begin(draft, call_id, given.command, given.description or "")
     if tool in SHELLS or _OWN_TOOL.match(tool):
         return draft.add("own", call_id)
@@ -92,8 +93,9 @@ def _begin_call(draft: Draft, call_id: str, tool: str, given: CallInput) -> Even
     # An MCP tool's `description` is its payload, such as the body of a ticket.
     described = "" if tool.startswith("mcp__") else given.skill or given.description or ""
     event = draft.add("call", call_id, detail=draft.clean(described, 200))
-    event.path = draft.clean_name((given.file_path or given.path or "")[:1000])
-    event.checks = draft.clean(given.job_id or given.bash_id or given.shell_id, 40)
+    event.path = draft.clean_name(given.file_path or given.path or "", 1000)
+    if job := given.job_id or given.bash_id or given.shell_id:
+        event.checks = draft.clean(job, 40)
     return event
 
 
@@ -103,7 +105,7 @@ def _update_todos(draft: Draft, call_id: str, tool: str, given: CallInput) -> No
         if given.status in ("completed", "deleted"):
             todos.pop(str(given.task_id), None)
         return
-    still_open = [draft.clean_name(t.content[:2000]) for t in given.todos if t.status != "completed"]
+    still_open = [draft.clean_name(t.content, 2000) for t in given.todos if t.status != "completed"]
     if new := [text for text in still_open if text not in todos]:
         draft.add("todo", f"{call_id}/todo", "\n".join(new))
     if not draft.agent:
@@ -111,9 +113,9 @@ def _update_todos(draft: Draft, call_id: str, tool: str, given: CallInput) -> No
 
 
 def _begin_change(draft: Draft, call_id: str, given: EditInput) -> Event:
-    path, written = (given.file_path or given.notebook_path)[:4096], given.new_text()
+    path, written = given.file_path or given.notebook_path, given.new_text()
     if path and draft.cwd:
-        path = flavour(draft.cwd).join(draft.cwd, path)
+        path = _absolute(draft.cwd, path)
     names = " ".join(defined_names(written))
     names = "" if names and is_credential_file(path) else names
     event = draft.add("change", call_id, detail=draft.clean(names, 1000))
@@ -121,8 +123,8 @@ def _begin_change(draft: Draft, call_id: str, given: EditInput) -> Event:
     # Counted from the input, for results that come without a patch.
     event.added = _count_lines(written)
     for edit in given.replacements():
-        old, new = edit.old_string.splitlines(), edit.new_string.splitlines()
-        shared = len(set(old) & set(new))
+        old = edit.old_string.splitlines()
+        shared = len(set(old).intersection(edit.new_string.splitlines()))
         event.added -= shared
         event.removed += len(old) - shared
     return event
@@ -175,5 +177,12 @@ def _subject(call: Event) -> str:
     return f"{call.tool} {name_of(call.path)}".strip()
 
 
+@lru_cache(maxsize=256)
+def _absolute(cwd: str, path: str) -> str:
+    absolute: str = flavour(cwd).join(cwd, path)
+    return absolute
+
+
 def _count_lines(text: str) -> int:
-    return text.count("\n") + (not text.endswith("\n")) if text else 0
+    breaks = text.count("\n")
+    return breaks + 1 if text and not text.endswith("\n") else breaks

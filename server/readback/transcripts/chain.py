@@ -43,7 +43,6 @@ class Chain:
         return self._offsets.get(uuid)
 
     def _learn_from(self, start: int) -> None:
-        resume = self._file.tell()
         earlier: dict[str, int] = {}
         for offset, _, line in lines(self._file, start):
             if offset >= self._known_from:
@@ -51,7 +50,6 @@ class Chain:
             earlier |= {record.uuid: offset for record in records(line or b"")[0] if record.uuid}
         self._offsets = earlier | self._offsets
         self._known_from = start
-        self._file.seek(resume)
 
 
 def abandoned(rewinds: list[tuple[int, int]]) -> list[tuple[int, int]]:

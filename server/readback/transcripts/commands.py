@@ -3,30 +3,44 @@
 import re
 
 from readback.language.errors import error_lines, hides_failure
-from readback.language.shell import check_of, removals, without_written_text
+from readback.language.shell import (
+    check_of,
+    makes_commits,
+    removals,
+    runs_readback,
+    without_written_text,
+)
 from readback.privacy.sensitive import prints_secrets
 from readback.transcripts.draft import Draft
 from readback.transcripts.events import Change, Event
 from readback.transcripts.lines import part
 from readback.transcripts.outcomes import split_exit_code
 from readback.transcripts.records import Block, Record
-from readback.transcripts.tools import ShellEdits, ShellResult, line_counts, shell_output
+from readback.transcripts.tools import (
+    ShellEdit,
+    ShellEdits,
+    ShellResult,
+    line_counts,
+    shell_output,
+)
 from readback.transcripts.typed import inside
 
 MAX_COMMAND = 8_000
 MAX_ERROR = 300
-_COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.M)
+_COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
 _PULL_REQUEST = re.compile(r"https://\S{1,300}/(?:pull|merge_requests)/\d+")
-_BACKGROUND = re.compile(r"Command (?:running in background with|.{0,80} background \()\s?ID: (\w+)")
+_BACKGROUND = re.compile(
+    r"Command (?:running in background with|.{0,80} background \()\s?ID: (\w+)"
+)
 _JOB_EXIT_CODE = re.compile(r"exit code (-?\d{1,10})\)?\s*$")
 
 
 def begin(draft: Draft, call_id: str, command: str, description: str) -> Event:
     text = draft.clean(without_written_text(command), MAX_COMMAND)
-    event = draft.add("command", call_id, text, draft.clean(description, 500))
+    event = draft.add("command", call_id, text, draft.clean_name(description, 500))
     event.path, event.checks = draft.clean_name(draft.cwd), check_of(text)[:300]
     # Judging a command is slow and seldom needed, so it waits, unless its text was not kept whole.
-    if text != command and prints_secrets(command):
+    if runs_readback(command) or (text != command and prints_secrets(command)):
         draft.mark.sensitive = [*draft.mark.sensitive[-200:], call_id]
     return event
 
@@ -39,7 +53,7 @@ def fail(draft: Draft, event: Event, text: str) -> None:
 
 def succeed(draft: Draft, event: Event, record: Record, block: Block) -> None:
     result = part(record.result, ShellResult) or ShellResult()
-    output = shell_output(record, block)
+    output = shell_output(result, block)
     moved = _BACKGROUND.match(output)
     if job := result.background_task_id or (moved and moved[1]):
         event.outcome = "pending"
@@ -51,11 +65,12 @@ def succeed(draft: Draft, event: Event, record: Record, block: Block) -> None:
         return
     # An interpreted code, such as grep's 1, is known only not to be 0.
     event.exit_code = None if result.return_code_interpretation else 0
-    if hides_failure(event.text, output):
+    # What readback prints may quote the errors of other sessions.
+    if hides_failure(event.text, output) and not runs_readback(event.text):
         event.outcome, event.inferred = "failed", 1
         _keep_error(draft, event, output)
     _note_git(draft, event, result, output)
-    _note_changes(draft, event, result.bash_edit_diff or ShellEdits())
+    _note_changes(draft, event, result.bash_edit_diff)
 
 
 def finish_typed(draft: Draft, event: Event, text: str) -> None:
@@ -65,7 +80,7 @@ def finish_typed(draft: Draft, event: Event, text: str) -> None:
     _keep_error(draft, event, stderr)
     _note_git(draft, event, ShellResult(), inside("bash-stdout", text))
     if event.outcome == "ok":
-        _note_changes(draft, event, ShellEdits())
+        _note_changes(draft, event, None)
 
 
 def finish_job(draft: Draft, report: str, job: str = "") -> None:
@@ -87,20 +102,21 @@ def finish_job(draft: Draft, report: str, job: str = "") -> None:
 
 
 def _keep_error(draft: Draft, event: Event, output: str) -> None:
-    is_sensitive = event.call in draft.mark.sensitive or prints_secrets(event.text)
-    if draft.error_lines and not is_sensitive:
-        event.error = draft.clean("\n".join(error_lines(output)), MAX_ERROR - 1)
+    if not draft.error_lines or event.call in draft.mark.sensitive:
+        return
+    if (lines := error_lines(output)) and not prints_secrets(event.text):
+        event.error = draft.clean("\n".join(lines), MAX_ERROR - 1)
 
 
 def _note_git(draft: Draft, event: Event, result: ShellResult, output: str) -> None:
     operation, command = result.git_operation, event.text
-    commits = {}
-    if "git" in command and any(verb in command for verb in ("commit", "cherry-pick", "revert")):
-        commits = dict(_COMMITTED.findall(output))
+    commits = dict(_COMMITTED.findall(output)) if "git" in command and "]" in output else {}
+    if commits and not makes_commits(command):
+        commits = {}
     if operation and operation.commit and not commits:
         commits = {operation.commit.sha: ""}
     for sha, subject in commits.items():
-        draft.add("commit", f"{event.call}/{sha}", draft.clean(subject, 200), sha[:12])
+        draft.add("commit", f"{event.call}/{sha}", draft.clean(subject, 200), draft.clean(sha)[:12])
     url = operation.pr.url if operation and operation.pr else ""
     if not url and ("pr create" in command or "mr create" in command) and not event.exit_code:
         url = next(iter(_PULL_REQUEST.findall(output)), "")
@@ -108,13 +124,16 @@ def _note_git(draft: Draft, event: Event, result: ShellResult, output: str) -> N
         draft.add("pr", f"{event.call}/pr", draft.clean(url, 400))
 
 
-def _note_changes(draft: Draft, event: Event, edits: ShellEdits) -> None:
+def _note_changes(draft: Draft, event: Event, edits: ShellEdits | None) -> None:
     kinds: dict[str, Change] = {}
     if event.outcome == "ok":
         for removal in removals(event.text, event.path):
             kinds[removal.path] = "delete"
             if removal.moved_to:
                 kinds[removal.moved_to] = "create"
+    if not (kinds or edits):
+        return
+    edits = edits or ShellEdits()
     kinds |= dict.fromkeys(edits.created_files, "create")
     kinds |= dict.fromkeys(edits.deleted_files, "delete")
     listed = {*edits.changed_files, *edits.created_files, *edits.deleted_files}
@@ -126,6 +145,12 @@ def _note_changes(draft: Draft, event: Event, edits: ShellEdits) -> None:
         change.outcome, change.change = "ok", kinds.get(path, "update")
         if file := recorded.get(path):
             change.added, change.removed = line_counts(file.hunks)
-            change.change = "create" if file.created else "delete" if file.deleted else "update"
+            change.change = _change_of(file)
         else:
             change.inferred = int(path not in listed)
+
+
+def _change_of(file: ShellEdit) -> Change:
+    if file.created:
+        return "create"
+    return "delete" if file.deleted else "update"

@@ -4,7 +4,7 @@ import re
 
 from readback.language.decisions import decisions
 from readback.language.prose import closing_question, is_correction
-from readback.language.shell import runs_readback
+from readback.language.shell import only_runs_readback
 from readback.transcripts import calls, commands
 from readback.transcripts.chain import Chain
 from readback.transcripts.draft import MAX_TEXT, Draft
@@ -15,7 +15,9 @@ from readback.transcripts.typed import Said, classify, summary_text
 
 MAX_SCRIPTED_PROMPT = 8_000
 _OWN_COMMAND = re.compile(r"/(?:readback|mcp__\w*readback__\w+)(?:[:\s]|$)")
-_CLIENT_ERROR = re.compile(r"API Error|limit|Invalid API key|Credit balance|too long|/login", re.I)
+_CLIENT_ERROR = re.compile(
+    r"API Error|limit|Invalid API key|Credit balance|too long|/login", re.IGNORECASE
+)
 
 
 class Conversation:
@@ -28,16 +30,20 @@ class Conversation:
         draft = self._draft
         content = record.message.content if record.message else None
         if isinstance(content, list):
-            results = [block for block in content if block.type == "tool_result"]
-            stops = [calls.finish(draft, record, block) for block in results]
+            results, stopped = 0, draft.tail.ending == "interrupted"
+            for block in content:
+                if block.type == "tool_result":
+                    results += 1
+                    stopped |= calls.finish(draft, record, block)
             if results:
-                stopped = any(stops) or draft.tail.ending == "interrupted"
                 self._stand("interrupted" if stopped else "open")
-            if len(results) == len(content):
+            if results == len(content):
                 return
         if record.is_compact_summary:
             self._say("summary", record, summary_text("\n".join(texts_of(content))))
         elif not record.is_meta:
+            if _author(record) == "task-notification":
+                self._end_own_turn()
             for said in _said_in(content, _author(record)):
                 self._hear(record, said)
 
@@ -45,17 +51,20 @@ class Conversation:
         draft, message = self._draft, record.message
         if not message or draft.agent in draft.mark.warm_ups:
             return
-        if text := "\n".join(texts_of(message.content)).strip():
+        texts = texts_of(message.content)
+        if texts and (text := "\n".join(texts).strip()):
             self._reply(record, text, synthetic=message.model == "<synthetic>")
             if message.stop_reason == "tool_use":
                 self._stand("open")
+            elif message.stop_reason == "end_turn":
+                self._end_own_turn()
         for block in message.content if isinstance(message.content, list) else ():
             if block.type == "tool_use":
                 calls.begin(draft, block)
                 self._stand("open")
 
     def queue(self, record: Record) -> None:
-        """A message that leaves the queue by `remove` was absorbed mid-turn, with no user record."""
+        """A message that leaves the queue by `remove` was absorbed mid-turn, with no record."""
         draft, queue = self._draft, self._draft.mark.queue
         text = self._typed_mid_turn(record.content, "")
         if record.operation == "enqueue":
@@ -87,6 +96,7 @@ class Conversation:
                 self._builtin(record, said.text)
 
     def turn_ended(self, _: Record) -> None:
+        self._end_own_turn()
         if self._draft.tail.ending == "open" and not self._draft.agent:
             self._draft.tail.ending = "done"
 
@@ -114,7 +124,7 @@ class Conversation:
                 self._prompt(record, said)
             case "builtin":
                 self._builtin(record, said.text)
-            case "shell" if not runs_readback(said.text):
+            case "shell" if not only_runs_readback(said.text):
                 event = commands.begin(draft, self._name(record), said.text, "")
                 calls.await_result(draft, event, self._name(record), "!")
                 draft.facts.ended = max(draft.facts.ended, draft.mark.time)
@@ -123,6 +133,7 @@ class Conversation:
             case "summary":
                 self._say("summary", record, said.text)
             case "notification":
+                self._end_own_turn()
                 commands.finish_job(draft, said.text)
             case "interrupt" if draft.mark.events:
                 draft.add("notice", self._name(record), "Interrupted by the user")
@@ -144,6 +155,10 @@ class Conversation:
             self._absorb(name, text)
         draft.mark.absorbed.clear()
         self._stand("open")
+
+    def _end_own_turn(self) -> None:
+        if not self._draft.agent:
+            self._draft.mark.own_turn = False
 
     def _absorb(self, name: str, text: str) -> None:
         self._draft.add("prompt", name, text, "correction" if is_correction(text) else "")
@@ -169,7 +184,9 @@ class Conversation:
         if text == "Warmup":
             self._draft.mark.warm_ups.append(self._draft.agent)
         else:
-            self._draft.mark.warm_ups = [a for a in self._draft.mark.warm_ups if a != self._draft.agent]
+            self._draft.mark.warm_ups = [
+                a for a in self._draft.mark.warm_ups if a != self._draft.agent
+            ]
             self._say("brief", record, text)
 
     def _builtin(self, record: Record, line: str) -> None:
@@ -207,13 +224,15 @@ class Conversation:
             self._draft.decide(f"{name}/{number}", quote, who, "stated")
 
     def _stand(self, ending: Ending, text: str = "") -> None:
-        draft = self._draft
+        draft, now = self._draft, self._draft.mark.time
         # Asking readback is not work, and it leaves an earlier question as it stood.
         if draft.mark.own_turn:
             return
-        draft.facts.ended = max(draft.facts.ended, draft.mark.time)
+        if now > draft.facts.ended:
+            draft.facts.ended = now
         if not draft.agent:
-            draft.tail.ending, draft.tail.time, draft.tail.text = ending, draft.mark.time, text
+            tail = draft.tail
+            tail.ending, tail.time, tail.text = ending, now, text
             self._last_reply = None
 
     def _name(self, record: Record) -> str:

@@ -9,10 +9,11 @@ from readback.privacy.redaction import Redactor
 from readback.transcripts.events import Event, Facts, Identity, Kind, Tail, key_of
 
 MAX_TEXT = 64_000
+MAX_PATH = 4_096
 _REDACTION_MARGIN = 4_000
 
 
-class Bookmark(Struct, omit_defaults=True):
+class Bookmark(Struct, omit_defaults=True, gc=False):
     """All that is needed to go on reading a file where the last pass stopped."""
 
     offset: int = 0
@@ -56,14 +57,7 @@ class Draft:
         self.cwd = ""
 
     def clean(self, text: str, limit: int = MAX_TEXT) -> str:
-        """Redact, then cut. Of a huge text only the head is examined, and its edge is dropped."""
-        if not text:
-            return ""
-        if len(text) > limit + 2 * _REDACTION_MARGIN:
-            head = self._redactor(printable(text[: limit + 2 * _REDACTION_MARGIN]))
-            return head[:-_REDACTION_MARGIN][:limit] + "…"
-        text = self._redactor(printable(text))
-        return text if len(text) <= limit else text[:limit] + "…"
+        return _clean(self._redactor, text, limit) if text else ""
 
     def add(self, kind: Kind, name: str, text: str = "", detail: str = "") -> Event:
         """Append an event of text that is already clean. `name` is the same in all its copies."""
@@ -85,7 +79,16 @@ class Draft:
         skipped[what] = skipped.get(what, 0) + 1
 
 
+def _clean(redactor: Redactor, text: str, limit: int = MAX_TEXT) -> str:
+    """Redact, then cut. Of a huge text only the head is examined, and its edge is dropped."""
+    if len(text) > limit + 2 * _REDACTION_MARGIN:
+        head = redactor(printable(text[: limit + 2 * _REDACTION_MARGIN]))
+        return head[:-_REDACTION_MARGIN][:limit] + "…"
+    text = redactor(printable(text))
+    return text if len(text) <= limit else text[:limit] + "…"
+
+
 @lru_cache(maxsize=4096)
-def _clean_name(redactor: Redactor, name: str) -> str:
-    """For paths and tool names, which recur."""
-    return redactor(printable(name))
+def _clean_name(redactor: Redactor, name: str, limit: int = MAX_PATH) -> str:
+    """For paths, tool names and descriptions, which recur."""
+    return _clean(redactor, name, limit)

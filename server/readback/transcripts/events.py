@@ -33,6 +33,7 @@ Ending = Literal["done", "asked", "open", "question", "plan", "interrupted", "er
 
 TYPED: tuple[Kind, ...] = ("prompt", "slash", "answer", "feedback")
 WRITTEN_TEXT = "[written text]"
+_EMPTY_HASH = blake2b(digest_size=8)
 
 
 class Event(Struct, array_like=True, gc=False):
@@ -65,7 +66,7 @@ class Event(Struct, array_like=True, gc=False):
     rewound: int = 0
 
 
-class Tail(Struct, array_like=True):
+class Tail(Struct, array_like=True, gc=False):
     """How the conversation stands at its last record."""
 
     ending: Ending = "done"
@@ -86,7 +87,7 @@ class Identity(Struct, omit_defaults=True):
     first_key: int = 0
 
 
-class Facts(Struct, omit_defaults=True):
+class Facts(Struct, omit_defaults=True, gc=False):
     custom_title: str = ""
     client_title: str = ""
     branch: str = ""
@@ -106,4 +107,6 @@ class Facts(Struct, omit_defaults=True):
 
 
 def key_of(name: str) -> int:
-    return int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) >> 4
+    hasher = _EMPTY_HASH.copy()  # Several times quicker than setting up a new one.
+    hasher.update(name.encode())
+    return int.from_bytes(hasher.digest()) >> 4

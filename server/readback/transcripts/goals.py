@@ -5,7 +5,9 @@ import re
 from readback.language.prose import is_substantial
 from readback.transcripts.events import Event
 
-_LABEL = re.compile(r"^[#*\s-]*(?:(?:Implementation )?(?:Plan|Context|Summary|Goal)\s?(?:[:—-]|$))?")
+_LABEL = re.compile(
+    r"^[#*\s-]*(?:(?:Implementation )?(?:Plan|Context|Summary|Goal)\s?(?:[:—-]|$))?"
+)
 
 
 def goal_of(event: Event) -> str:

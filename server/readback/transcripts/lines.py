@@ -3,15 +3,17 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import Any, BinaryIO, TypeVar
+from io import BytesIO
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
 from readback.transcripts.records import Link, Record
 
 MAX_LINE = 32 << 20
+NEWLINE = ord("\n")
 FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_FIRST_BLOCK, _LARGEST_BLOCK = 1 << 14, 1 << 18
 _MAX_FALSE_STARTS = 64
 _OBJECT_START = re.compile(r'\{\s*"')
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -21,18 +23,42 @@ T = TypeVar("T")
 
 
 def lines(file: BinaryIO, offset: int) -> Iterator[tuple[int, int, bytes | None]]:
-    """Each line from an offset on, with its start and end. One past the limit comes as None."""
-    file.seek(offset)
-    while line := file.readline(MAX_LINE):
-        start, offset = offset, offset + len(line)
-        if len(line) < MAX_LINE or line.endswith(b"\n"):
-            yield start, offset, line
-            continue
-        while not line.endswith(b"\n"):
-            if not (line := file.readline(1 << 20)):
+    """Each line from an offset on, with its start and end. One past the limit comes as None.
+
+    The caller may move about in the file meanwhile.
+    """
+    # `readline` on a file tests byte after byte once a line outgrows its buffer; on a block in
+    # memory it uses memchr. Blocks start small, since many callers want a single line.
+    size = _FIRST_BLOCK
+    while True:
+        file.seek(offset)
+        start = offset
+        for line in BytesIO(file.read(min(size, MAX_LINE))):
+            if line[-1] != NEWLINE:
+                break
+            end = offset + len(line)
+            yield offset, end, line
+            offset = end
+        if offset == start:
+            offset, single = _long_or_last_line(file, start)
+            if offset == start:
                 return
-            offset += len(line)
-        yield start, offset, None
+            yield start, offset, single
+            if single and single[-1] != NEWLINE:
+                return
+        size = min(4 * size, _LARGEST_BLOCK)
+
+
+def _long_or_last_line(file: BinaryIO, start: int) -> tuple[int, bytes | None]:
+    """The line's end, and the line. An oversized one has no end until its newline is written."""
+    file.seek(start)
+    line = file.readline(MAX_LINE)
+    if len(line) < MAX_LINE or line[-1] == NEWLINE:
+        return start + len(line), line
+    while line := file.readline(1 << 20):
+        if line[-1] == NEWLINE:
+            return file.tell(), None
+    return start, None
 
 
 def records(line: bytes) -> tuple[list[Link], bool]:

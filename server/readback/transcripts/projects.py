@@ -31,7 +31,7 @@ def _main_repository(pointer: Path) -> str:
     except OSError:
         return ""
     worktrees = Path(os.path.normpath(pointer.parent / target)).parent
-    if worktrees.name != "worktrees":
+    if worktrees.name != "worktrees" or "\0" in target:
         return ""
     is_bare = not worktrees.parent.name.startswith(".")
     return str(worktrees.parent if is_bare else worktrees.parent.parent)

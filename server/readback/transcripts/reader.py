@@ -8,17 +8,19 @@ from typing import BinaryIO
 
 from readback.transcripts.chain import Chain
 from readback.transcripts.conversation import Conversation
-from readback.transcripts.draft import Draft
-from readback.transcripts.lines import is_whole, lines, records, records_at
+from readback.transcripts.draft import MAX_PATH, Draft
+from readback.transcripts.lines import NEWLINE, is_whole, lines, records, records_at
 from readback.transcripts.projects import project_of
 from readback.transcripts.records import Link, Record, allowlist, type_name
 
 DAMAGED, OVERSIZED = "damaged lines", "oversized lines"
+MISHANDLED = "mishandled records"
+"""Counts a fault of readback's own, where DAMAGED counts one of the file's."""
 PASS_BYTES = 16 << 20
 """A pass stops after about this much, which keeps memory flat on a huge transcript."""
-_MAX_FOLDERS = 200
 _MESSAGES = ("user", "assistant")
 _LATEST = datetime(2200, 1, 1).timestamp()
+_parse_time = datetime.fromisoformat
 
 
 def read_pass(file: BinaryIO, draft: Draft, agent: str) -> bool:
@@ -41,7 +43,7 @@ class _Reader:
     def __init__(self, file: BinaryIO, draft: Draft, agent: str) -> None:
         self._file = file
         self._draft = draft
-        self._agent = agent
+        self._agent = draft.agent = agent
         self._chain = Chain(draft.mark, file)
         self._talk = talk = Conversation(draft, self._chain)
         handlers: dict[str, Callable[[Record], None]] = {
@@ -61,6 +63,9 @@ class _Reader:
         self._handlers = {name: handlers[name] for name in allowlist().read}
         self._ignored = allowlist().ignored
         self._branch = ""
+        # Neither is capped: any one folder or parent may be what hides the session.
+        self._folders = set(draft.identity.folders)
+        self._parents = set(draft.identity.forked_from)
 
     def run(self) -> bool:
         draft, mark = self._draft, self._draft.mark
@@ -68,11 +73,11 @@ class _Reader:
         for draft.offset, end, line in lines(self._file, mark.offset):
             if line is None:
                 draft.skip(OVERSIZED)
-            elif line[-1] == 10 or is_whole(line):
+            elif (is_ended := line[-1] == NEWLINE) or is_whole(line):
                 found, sound = records(line)
-                if not sound or (found and mark.mid_line):
+                if not sound or (mark.mid_line and found):
                     draft.skip(DAMAGED)
-                mark.mid_line = line[-1] != 10
+                mark.mid_line = not is_ended
                 for record in found:
                     self._take(record)
             else:
@@ -89,35 +94,47 @@ class _Reader:
 
     def _take(self, record: Link) -> None:
         draft = self._draft
-        if (uuid := record.uuid) and not record.is_sidechain:
-            self._chain.link(record, uuid, draft.offset)
-            if uuid in draft.mark.summaries:
-                self._adopt_summary(uuid, draft.mark.summaries.pop(uuid))
-        if record.type in self._ignored:
-            return
-        name = type_name(record)
+        try:
+            if (uuid := record.uuid) and not record.is_sidechain:
+                self._chain.link(record, uuid, draft.offset)
+                if uuid in draft.mark.summaries:
+                    self._adopt_summary(uuid, draft.mark.summaries.pop(uuid))
+            if record.type not in self._ignored:
+                self._handle(record)
+        except OSError:
+            raise
+        except Exception:
+            draft.skip(MISHANDLED)
+
+    def _handle(self, record: Link) -> None:
+        draft = self._draft
+        is_message = record.type in _MESSAGES
+        name = record.type if is_message else type_name(record)
         if not (handler := self._handlers.get(name)):
             if name not in self._ignored:
                 draft.skip(draft.clean(name, 60))
-        elif not isinstance(record, Record) or (name in _MESSAGES and not record.message):
+        elif not isinstance(record, Record) or (is_message and record.message is None):
             draft.skip(DAMAGED)
         else:
             self._place(record)
             handler(record)
-            self._note_copy(record)
+            fork = record.forked_from
+            source = fork.session_id if fork else record.request_session_id or record.session_id
+            if source and source != draft.identity.session and record.uuid:
+                self._note_copy(source)
 
     def _place(self, record: Record) -> None:
         """Take the record's time, folder, branch and speaker as the current ones."""
         draft, facts = self._draft, self._draft.facts
         if record.timestamp:
             try:
-                seconds = datetime.fromisoformat(record.timestamp).timestamp()
+                seconds = _parse_time(record.timestamp).timestamp()
             except (ValueError, OverflowError, OSError):
-                seconds = 0
-            if 0 < seconds < _LATEST:
-                draft.mark.time = round(seconds * 1000)
-        sidechain = (record.agent_id or "subagent")[:40] if record.is_sidechain else ""
-        draft.agent = self._agent or sidechain
+                seconds = 0.0
+            if 0.0 < seconds < _LATEST:
+                draft.mark.time = int(seconds * 1000.0 + 0.5)
+        if not self._agent:
+            draft.agent = (record.agent_id or "subagent")[:40] if record.is_sidechain else ""
         if record.git_branch and record.git_branch != self._branch:
             self._branch = record.git_branch
             facts.branch = "" if self._branch == "HEAD" else draft.clean(self._branch, 200)
@@ -132,19 +149,17 @@ class _Reader:
 
     def _enter(self, cwd: str) -> None:
         identity = self._draft.identity
-        self._draft.cwd = cwd = cwd[:4096].replace("\0", "")
+        self._draft.cwd = cwd = _as_path(cwd)
         identity.project = identity.project or project_of(cwd)
-        if cwd not in identity.folders and len(identity.folders) < _MAX_FOLDERS:
+        if cwd not in self._folders:
+            self._folders.add(cwd)
             identity.folders.append(cwd)
 
-    def _note_copy(self, record: Record) -> None:
-        identity = self._draft.identity
-        fork = record.forked_from
-        source = fork.session_id if fork else record.request_session_id or record.session_id
-        if source and source != identity.session and record.uuid:
-            self._draft.facts.copied_events = self._draft.mark.events
-            if source not in identity.forked_from and len(identity.forked_from) < _MAX_FOLDERS:
-                identity.forked_from.append(source[:100])
+    def _note_copy(self, source: str) -> None:
+        self._draft.facts.copied_events = self._draft.mark.events
+        if source not in self._parents:
+            self._parents.add(source)
+            self._draft.identity.forked_from.append(source[:100])
 
     def _title(self, record: Record) -> None:
         draft, facts = self._draft, self._draft.facts
@@ -167,10 +182,8 @@ class _Reader:
             summaries[record.leaf_uuid] = self._draft.offset
 
     def _adopt_summary(self, leaf: str, offset: int) -> None:
-        resume = self._file.tell()
         with suppress(StopIteration):
             self._title(next(r for r in records_at(self._file, offset) if r.leaf_uuid == leaf))
-        self._file.seek(resume)
 
     def _pull_request(self, record: Record) -> None:
         draft = self._draft
@@ -182,4 +195,9 @@ class _Reader:
     def _worktree(self, record: Record) -> None:
         if (worktree := record.worktree_session) and worktree.original_cwd:
             identity = self._draft.identity
-            identity.project = identity.project or project_of(worktree.original_cwd)
+            identity.project = identity.project or project_of(_as_path(worktree.original_cwd))
+
+
+def _as_path(folder: str) -> str:
+    """What the system can be asked about."""
+    return folder[:MAX_PATH].replace("\0", "")

@@ -56,11 +56,9 @@ class Position(Struct, gc=False, rename="camel"):
 
 class Worktree(Struct, gc=False, rename="camel"):
     original_cwd: str = ""
-    worktree_path: str = ""
 
 
 class Permission(Struct, gc=False):
-    decision: str = ""
     source: str = ""
 
 
@@ -132,4 +130,8 @@ def type_name(record: Link) -> str:
 def texts_of(content: Content) -> list[str]:
     if isinstance(content, str):
         return [content]
-    return [block.text for block in content or () if block.type == "text" and block.text]
+    texts = []
+    for block in content or ():
+        if block.text and block.type == "text":
+            texts.append(block.text)
+    return texts

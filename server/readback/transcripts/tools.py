@@ -1,12 +1,15 @@
 """The fields that are read from tool inputs and results."""
 
+import re
+
 from msgspec import Raw, Struct, field
 
 from readback.transcripts.lines import part
-from readback.transcripts.records import Block, Record, texts_of
+from readback.transcripts.records import Block, texts_of
 
 SHELLS = ("Bash", "PowerShell")
 EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_REMINDER = re.compile(r"<system-reminder>.*?(?:(</system-reminder>)|\Z)", re.DOTALL)
 
 
 class Replacement(Struct, gc=False):
@@ -74,7 +77,6 @@ class EditResult(Struct, gc=False, rename="camel"):
 
     type: str = ""
     structured_patch: list[Hunk] = []
-    user_modified: bool | None = None
     content: Raw = Raw()
     old_string: Raw = Raw()
     new_string: Raw = Raw()
@@ -119,9 +121,6 @@ class ShellResult(Struct, gc=False, rename="camel"):
     persisted_output_path: str | None = None
     git_operation: GitOperation | None = None
     bash_edit_diff: ShellEdits | None = None
-
-
-class ShellOutput(Struct, gc=False):
     stdout: str | None = None
     stderr: str | None = None
 
@@ -132,19 +131,34 @@ class CallResult(Struct, gc=False):
 
 
 def result_text(block: Block) -> str:
-    """What the model was told."""
+    """What the tool told the model."""
     text = part(block.content, str)
-    return text if text is not None else "\n".join(texts_of(part(block.content, list[Block])))
+    if text is None:
+        text = "\n".join(texts_of(part(block.content, list[Block])))
+    return _without_reminders(text)
 
 
-def shell_output(record: Record, block: Block) -> str:
+def shell_output(result: ShellResult, block: Block) -> str:
     """A command's output, from the fuller of its two copies."""
-    streams = part(record.result, ShellOutput)
-    if streams and streams.stdout is not None:
-        return "\n".join(filter(None, (streams.stdout, streams.stderr)))
-    return result_text(block)
+    if result.stdout is None:
+        return result_text(block)
+    return _without_reminders("\n".join(filter(None, (result.stdout, result.stderr))))
 
 
 def line_counts(hunks: list[Hunk]) -> tuple[int, int]:
     signs = [line[:1] for hunk in hunks for line in hunk.lines]
     return signs.count("+"), signs.count("-")
+
+
+def _without_reminders(text: str) -> str:
+    """The client appends its own notes, and the output of hooks, to a result."""
+    if "<" not in text or "<system-reminder>" not in text:
+        return text
+    return _REMINDER.sub(_unless_mentioned, text).rstrip()
+
+
+def _unless_mentioned(reminder: re.Match[str]) -> str:
+    """An unclosed tag inside a line is the output's own text, such as a search hit."""
+    start = reminder.start()
+    is_closed, opens_line = reminder[1], not start or reminder.string[start - 1] == "\n"
+    return "" if is_closed or opens_line else reminder[0]

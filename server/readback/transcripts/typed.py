@@ -12,7 +12,7 @@ Source = Literal[
 _WRAPPED = re.compile(
     r"<(pasted_content)((?: [^<>\n]{0,80})?)>.*?(?:</pasted_content\2>|\Z)"
     r"|<(system[-_]reminder|ide_\w+|user-prompt-submit-hook)>.*?(?:</\3>|\Z)",
-    re.S,
+    re.DOTALL,
 )
 _OPENING_TAG = re.compile(r"<([a-z]+(?:[-_][a-z]+)+)[ >]")
 _BY_TAG: dict[str, Source] = {
@@ -41,7 +41,7 @@ _CLIENT_FOOTERS = re.compile(
     r"\s(?:If you need specific details from before (?:exiting plan mode|compaction)"
     r"|Please continue the conversation from where"
     r"|Continue the conversation from where it left off).*",
-    re.S,
+    re.DOTALL,
 )
 
 

@@ -1,5 +1,7 @@
 """What running a command sets off."""
 
+from collections.abc import Iterator
+
 from readback.language.patterns import lazy, word_set
 
 from .programs import invocation, operands, shell_script
@@ -20,6 +22,9 @@ _CHANGING_STATEMENT = lazy(
 )
 _LOG_FILE = lazy(r"(?: \.(?:log|out) | ^/tmp/.*\.txt ) $")
 _READBACK = lazy(r"(?: .*/ )? (?: readback (?:-mcp)? (?: [.@] [\w.]+ )? | server/launch\.py )")
+# Beside readback, these only set the scene or print what they are given.
+_INCIDENTAL = word_set("cd pushd popd export set echo printf true : sleep")
+_COMMITTING = word_set("commit cherry-pick revert merge rebase am")
 
 
 def changes_state(command: str) -> bool:
@@ -29,16 +34,38 @@ def changes_state(command: str) -> bool:
 
 
 def runs_readback(command: str) -> bool:
-    """Whether `command` runs readback's own command line."""
+    """Whether any part of `command` runs readback's own command line."""
     if "readback" not in command and "launch.py" not in command:
         return False
+    return any(_is_readback(call) for call, _ in _calls(command))
+
+
+def only_runs_readback(command: str) -> bool:
+    """Whether `command` does nothing but run readback, and perhaps filter what it prints."""
+    return runs_readback(command) and all(
+        _is_readback(call) or call[0] in _INCIDENTAL or (is_piped and only_looks(call))
+        for call, is_piped in _calls(command)
+    )
+
+
+def makes_commits(command: str) -> bool:
+    """Whether `command` calls git in a way that records a commit."""
+    return any(
+        call[0] == "git" and not _COMMITTING.isdisjoint(operands(call, 1))
+        for call, _ in _calls(command)
+    )
+
+
+def _calls(command: str, *, nested: bool = False) -> Iterator[tuple[list[str], bool]]:
+    """Yield each call, those of `bash -c` included, and whether a pipe feeds it."""
+    is_piped = False
     for simple in walk(parse(command)):
         call = invocation(simple.words)
-        script = shell_script(call)
-        calls = [invocation(inner.words) for inner in walk(parse(script))] if script else [call]
-        if any(map(_is_readback, calls)):
-            return True
-    return False
+        if not nested and (script := shell_script(call)):
+            yield from _calls(script, nested=True)
+        elif call:
+            yield call, is_piped
+        is_piped = simple.after == "|"
 
 
 def _is_readback(call: list[str]) -> bool:

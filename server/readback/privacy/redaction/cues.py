@@ -28,8 +28,9 @@ class _Gate(NamedTuple):
     opens: Callable[[str, int], re.Match[str] | None]
 
 
-def _rarity(character: str) -> tuple[bool, str]:
-    return not (character.isascii() and character.isalpha()), character
+def _rarest(string: str) -> str:
+    signs = [sign for sign in string if not (sign.isascii() and sign.isalpha())]
+    return max(signs or string)
 
 
 class CueFinder:
@@ -49,7 +50,7 @@ class CueFinder:
                 (self._words if is_word else self._strings)[cue].append(rank)
         self._beginnings = tuple(cue[:-1] for cue in self._words if cue.endswith("*"))
         # The search for one character is several times quicker than for a string.
-        self._all_strings = [(max(cue, key=_rarity), cue) for cue in self._strings]
+        self._all_strings = [(_rarest(cue), cue) for cue in self._strings]
         self._ascii_strings = [(rare, cue) for rare, cue in self._all_strings if cue.isascii()]
         self._at_start = self._gates(rank for rank, rule in enumerate(rules) if not rule.cues)
         self._plain: set[bytes] = set()
@@ -66,12 +67,13 @@ class CueFinder:
                 self._find_string(string, text, cues)
         # "replace" gives one byte for each character, so offsets carry over to the text.
         letters = text.encode("ascii", "replace").translate(_WORDS_ONLY)
+        if len(letters) <= _BLOCK:
+            self._find_words(letters, 0, text, cues)
+            return cues
         start = 0
         while start < len(letters):
             end = letters.find(b" ", start + _BLOCK) + 1 or len(letters)
-            block = letters[start:end]
-            if words := set(filterfalse(self._plain.__contains__, block.split())):
-                self._find_words(words, b" %b " % block, start, text, cues)
+            self._find_words(letters[start:end], start, text, cues)
             start = end
         return cues
 
@@ -82,13 +84,12 @@ class CueFinder:
                 if opens(text, at):
                     cues.append((rank, at))
 
-    def _find_words(
-        self, words: set[bytes], block: bytes, offset: int, text: str, cues: list[Cue]
-    ) -> None:
-        if len(self._plain) + len(self._cued) > _MAX_REMEMBERED_WORDS:
-            self._plain.clear()
-            self._cued.clear()
-        for word in words:
+    def _find_words(self, block: bytes, offset: int, text: str, cues: list[Cue]) -> None:
+        words = block.split()
+        if self._plain.issuperset(words):
+            return
+        block = b" %b " % block
+        for word in set(filterfalse(self._plain.__contains__, words)):
             if not (gates := self._cued.get(word) or self._examine(word)):
                 continue
             needle, at = b" %b " % word, -1
@@ -99,6 +100,9 @@ class CueFinder:
                         cues.append((rank, position))
 
     def _examine(self, word: bytes) -> list[_Gate]:
+        if len(self._plain) + len(self._cued) > _MAX_REMEMBERED_WORDS:
+            self._plain.clear()
+            self._cued.clear()
         spelling = word.decode()
         lower = spelling.lower()
         ranks = [*self._words.get(lower, ())]

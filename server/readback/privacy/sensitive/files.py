@@ -2,6 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 _CREDENTIAL_PATH = r"""(?x)(?:^|/)(?:
         \.env(?:rc)?(?:[._-][^/]*)? | [^/]+\.env(?:\.(?:local|bak|prod|production))? | \.dev\.vars
@@ -33,6 +34,7 @@ _TEMPLATE = r"[._-](?:example|sample|template|dist)(?:\.\w+)?$"
 _GLOB_TARGETS = (".env", ".env.local", ".netrc", ".npmrc", "id_rsa", "secrets.yaml")
 
 
+@lru_cache(maxsize=1024)
 def is_credential_file(path: str) -> bool:
     """Whether a file, going by its POSIX or Windows path, exists to hold secrets."""
     path = path[-_MAX_PATH:].replace("\\", "/").lower().strip()
