@@ -64,3 +64,13 @@ def test_set_can_mend_a_broken_value(machine):
     machine.configure('diffs = "some"')
     machine.text("config", "set", "diffs", "none")
     assert machine.run("sessions").status == 0
+
+
+def test_set_keeps_comments_and_replaces_a_table_of_the_wrong_type(machine):
+    machine.configure("# my reasons\nhooks = false\n")
+    machine.text("config", "set", "hooks.fixes", "false")
+    machine.text("config", "set", "keep", "false")
+    assert "# my reasons" in machine.places.config.read_text()
+    assert config.load(machine.places) == config.Settings(
+        keep=False, hooks=config.Hooks(fixes=False)
+    )

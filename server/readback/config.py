@@ -61,17 +61,20 @@ def load(places: Places) -> Settings:
 
 
 def save(places: Places, changes: dict[str, Any]) -> None:
-    """Set values by dotted name, keeping the rest of the file's settings."""
-    import tomli_w
+    """Set values by dotted name, keeping the rest of the file, comments included."""
+    import tomlkit
 
-    document = _read(places)
+    _read(places)  # Refuses a file that is not TOML.
+    document = tomlkit.parse(places.config.read_text("utf-8-sig") if places.config.exists() else "")
     for name, value in changes.items():
         table, _, key = name.rpartition(".")
-        (document.setdefault(table, {}) if table else document)[key] = value
-    if fault := _fault(document):
+        if table and not isinstance(document.get(table), dict):
+            document[table] = {}
+        (document.setdefault(table) if table else document)[key] = value
+    if fault := _fault(_tidy(document.unwrap())):
         raise UsageError(f"{fault}. {places.config} was left as it was.")
     places.make(places.home)
-    write_atomically(places.config.resolve(), tomli_w.dumps(document).encode())
+    write_atomically(places.config.resolve(), tomlkit.dumps(document).encode())
 
 
 def described() -> dict[str, dict[str, Any]]:
@@ -119,6 +122,10 @@ def _read(places: Places) -> dict[str, Any]:
         raise ReadbackError(
             f"{places.config} is not valid TOML in UTF-8: {error}. Correct it or delete it."
         ) from None
+    return _tidy(document)
+
+
+def _tidy(document: dict[str, Any]) -> dict[str, Any]:
     for name in ("diffs", "output"):
         if isinstance(document.get(name), str):
             document[name] = document[name].strip().lower()

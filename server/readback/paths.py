@@ -29,6 +29,14 @@ def comparable(path: str) -> str:
     return posixpath.normpath(path)
 
 
+def absolute(path: str) -> str:
+    """Against the working folder. If that has been deleted, the path stays as it is."""
+    try:
+        return os.path.abspath(os.path.expanduser(path))
+    except FileNotFoundError:
+        return path
+
+
 def is_inside(path: str, folder: str) -> bool:
     return bool(folder) and f"{comparable(path)}/".startswith(f"{comparable(folder).rstrip('/')}/")
 

@@ -194,3 +194,13 @@ def test_an_ambiguous_path_lists_the_choices(machine):
         session.write(name, name)
     assert "/work/shop/x/a.py, /work/shop/y/a.py" in machine.run("recover", "a.py").err
     assert recovered(machine, "y/a.py") == ("y/a.py", True)
+
+
+def test_a_model_can_page_through_one_huge_line_and_is_told_of_altered_characters(machine):
+    session = machine.session().turn("Write")
+    session.write("a.min.js", "x " * 10_000 + "walrus")
+    session.write("b.bat", "a\r\nb\r\n")
+    first = machine.tool("recover_file", caller=session, path="a.min.js").text
+    assert ("pass offset 6" in first, "walrus" in first) == (True, False)
+    assert "walrus" in machine.tool("recover_file", caller=session, path="a.min.js", offset=6).text
+    assert "not exact" in machine.tool("recover_file", caller=session, path="b.bat").text

@@ -124,3 +124,12 @@ def test_project_context_is_the_callers_project_and_only_commands_that_pass(mach
     assert [command["text"] for command in summary["failing"]] == [
         "make lint → error: unused import"
     ]
+
+
+def test_a_loop_of_failures_does_not_bury_an_older_fix(machine):
+    failed, _, _ = mend(machine.session().turn("Test"))
+    looping = machine.session()
+    for _ in range(60):
+        looping.turn("Try again").bash("pytest", ERROR, code=1)
+    assert machine.items("fix", ERROR)[0]["failed"] == failed
+    assert machine.items("patterns", "--limit", 1)[0]["fixed"]

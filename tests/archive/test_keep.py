@@ -179,6 +179,7 @@ def test_a_hidden_session_is_not_archived(machine):
 @pytest.mark.parametrize("off", [False, True])
 def test_forget_deletes_the_bundle_its_drafts_and_its_forks(keeping, off):
     session, other = busy_session(keeping), keeping.session().turn("Tidy the readme")
+    session.time += timedelta(seconds=10)
     forks = [session.fork(marked=marked).turn("Carry on with it") for marked in (True, False)]
     keeping.text("index")
     expire(session, other, *forks)

@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -32,6 +33,8 @@ HARD_QUERIES = [
     "tool:Bash",
     "conditonally bundeled redudant templaet",
 ]
+KEYWORDS = """checkpoint metadata, rebase conflict, lint errors, session state, git hooks,
+    transcript, integration tests, shadow branch, pull request review, worktree, token usage, readme"""
 ERROR = "internal/run.go:41:2: Error return value is not checked (errcheck)"
 
 
@@ -77,6 +80,18 @@ class Bench:
             times.append(server.call(tool, query=query, **arguments))
         return times
 
+    def medians(self, name, server, tool, **arguments):
+        """agentsview wants every word, so most whole questions find nothing there, and fast."""
+        found = {}
+        for kind, queries in (
+            ("questions", self.queries),
+            ("keywords", re.split(r",\s+", KEYWORDS)),
+        ):
+            times = self.searches(server, tool, queries, **arguments)
+            found[kind] = median(times)
+            report(f"{name}: {kind}, median", found[kind], f"ms (worst {max(times):.0f})")
+        return found
+
     def warm(self):
         change, project = self.first("files"), self.first("projects")["project"]
         other = self.first("sessions", "--offset", "0")["session"]
@@ -97,26 +112,27 @@ class Bench:
         }
         self.live.write("a.py", "print()\n" * 500)
         server = Server([*READBACK, "serve", "--allow-diffs", "true"], self.env)
-        server.call("search_history", query="warming upp")
-        times = self.searches(server, "search_history", self.queries)
-        report("Search through MCP, median", median(times), "ms")
+        server.call("search_history", query="warming up")
+        idle = psutil.Process(server.process.pid)
+        report("Server after its first call", idle.memory_info().rss / 2**20, "MB")
+        medians = self.medians("Search through MCP", server, "search_history")
         hard = self.searches(server, "search_history", HARD_QUERIES)
-        worst, query = max(zip(times + hard, self.queries + HARD_QUERIES, strict=True))
-        report("Search through MCP, worst", worst, f"ms ({query})")
+        worst, query = max(zip(hard, HARD_QUERIES, strict=True))
+        report("Search through MCP: hardest query", worst, f"ms ({query})")
         for tool, (arguments, words) in calls.items():
             through_mcp = median(server.call(tool, **arguments) for _ in range(7))
             report(tool, through_mcp, f"ms through MCP, {self.command(*words):.0f} ms as a command")
         report("Search as a command", self.command("search", self.queries[0]), "ms")
         event = json.dumps({"source": "startup", "session_id": "new", "cwd": project}).encode()
         report("Session-start hook, whole process", self.command("hook", stdin=event), "ms")
-        bare = median(run([sys.executable, "-c", ""], self.env).seconds for _ in range(7))
-        report("Python's own start", bare * 1000, "ms")
-        idle = psutil.Process(server.process.pid)
+        report("`readback --version`", self.command("--version"), "ms")
         report(
-            "Idle server", idle.cpu_percent(3), f"% CPU, {idle.memory_info().rss / 2**20:.0f} MB"
+            "Idle server, after every tool",
+            idle.cpu_percent(3),
+            f"% CPU, {idle.memory_info().rss / 2**20:.0f} MB",
         )
         server.close()
-        return median(times)
+        return medians
 
     def command(self, *words, stdin=b""):
         return median(self.readback(*words, stdin=stdin).seconds for _ in range(7)) * 1000
@@ -128,12 +144,13 @@ class Bench:
         try:
             server.call("search_sessions", query="warming up", include_active=True)
             time.sleep(15)
-            times = self.searches(server, "search_sessions", self.queries, include_active=True)
+            medians = self.medians(
+                "agentsview: search", server, "search_sessions", include_active=True
+            )
         finally:
             server.close()
             subprocess.run([program, "daemon", "stop"], env=self.env, capture_output=True)
-        report("agentsview: search, median", median(times), f"ms (worst {max(times):.0f})")
-        return indexed.seconds, median(times)
+        return indexed.seconds, medians
 
 
 def report(name, value, unit):
@@ -157,12 +174,13 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         SHAPES[options.shape](options.real, Path(scratch, ".claude"), options.seed)
         os.sync()
-        bench = Bench(Path(scratch), random.Random(options.seed).sample(questions, 31))
+        bench = Bench(Path(scratch), random.Random(options.seed).sample(questions, 21))
         ours = bench.cold(), bench.warm()
         if options.peer:
             theirs = bench.peer(shutil.which(options.peer))
             report("Cold index, times as fast as agentsview", theirs[0] / ours[0], "")
-            report("Search, times as fast as agentsview", theirs[1] / ours[1], "")
+            for kind, ours_took in ours[1].items():
+                report(f"Search by {kind}, times as fast", theirs[1][kind] / ours_took, "")
 
 
 if __name__ == "__main__":

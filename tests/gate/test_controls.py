@@ -241,3 +241,39 @@ def test_version_1_of_the_stored_files_still_opens(machine):
     (machine.home / "audit.jsonl").write_text(line)
     assert machine.items("audit") == [json.loads(line)]
     assert machine.items("sessions") == []
+
+
+@pytest.mark.parametrize("word", ["all", "shop", "Install"])
+def test_one_word_never_forgets_a_session_by_its_title(machine, word):
+    machine.session().turn("Install all of the shop")
+    assert "nothing was forgotten" in machine.run("forget", word).err
+    assert "Forgot 1 session (" in machine.text("forget", "of the SHOP")
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_a_fork_stays_hidden_after_its_hidden_parent_expires(machine, marked):
+    parent = machine.session("/work/client").turn("Count the quokkas")
+    parent.fork(marked=marked, cwd="/work/other").turn("Count again")
+    machine.configure('exclude = ["client"]')
+    assert machine.items("sessions") == []
+    parent.path.unlink()
+    shutil.rmtree(machine.places.indexes)
+    assert machine.items("sessions") == []
+    machine.configure("")
+    assert len(machine.items("sessions")) == 1
+
+
+def test_forgetting_an_unmarked_fork_hides_its_parent_but_keeps_its_bundle(machine):
+    machine.configure("keep = true")
+    parent = machine.session().turn("Count the kiwis")
+    machine.text("forget", parent.fork(marked=False).turn("Count the quokkas").id)
+    assert machine.items("sessions") == []
+    assert [path.name for path in machine.places.archive.iterdir()] == [f"{parent.id}.json.gz"]
+
+
+def test_forget_mends_a_corrupt_index(machine, secret):
+    machine.gate.close()
+    index = next(machine.places.indexes.glob("*.db"))
+    index.write_bytes(index.read_bytes()[:16_384].ljust(index.stat().st_size, b"x"))
+    machine.text("forget", secret.id)
+    assert len(machine.items("sessions")) == 1

@@ -247,3 +247,10 @@ def test_a_whole_mcp_session_opens_only_allowed_files_and_no_connection(machine,
     assert all(
         path.startswith((str(machine.home), os.devnull)) or path.isdigit() for path in writes
     )
+
+
+def test_titles_quoted_in_an_error_stay_inert(machine):
+    for _ in range(2):
+        machine.session().turn(f"deploy {inert.CLOSE}")
+    told = machine.tool("read_session", session="deploy")
+    assert ("2 sessions match" in told.text, inert.CLOSE in told.text) == (True, False)

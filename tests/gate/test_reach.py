@@ -71,6 +71,10 @@ def test_project_reach_covers_only_files_inside_the_project(machine, work):
         session.write("/work/shop/../diary.md", "quokka"),
         session.bash("echo quokka > ~/diary.md"),
         session.bash("echo quokka >/etc/motd"),
+        session.bash("echo quokka | dd of=/etc/app.conf"),
+        session.bash("cd && echo quokka >> .zshrc"),
+        session.bash("cd .. && echo quokka >> diary.md"),
+        session.bash("python -c \"open('/etc/motd', 'w').write('quokka')\""),
     ]
     for call in outside:
         assert (
@@ -140,3 +144,28 @@ def test_the_environment_is_the_last_fallback_and_is_not_trusted_after_a_clear(
     machine.session().user("<command-name>/clear</command-name>")
     told = machine.tool("list_file_changes", meta={"claudecode/toolUseId": "lost"})
     assert (told.failed, "will not guess" in told.text) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ("echo quokka > notes.md", True),
+        ("echo quokka >> .env&&ls", False),
+        ("(echo quokka > .env)", False),
+        ("echo quokka | tee .env|wc", False),
+    ],
+)
+def test_written_text_is_a_diff_and_a_credential_files_is_never_shown(
+    machine, work, command, shown
+):
+    session, callers, _ = work
+    call = session.bash(command)
+    for caller in (session, callers["same project"]):
+        assert ("quokka" in machine.tool("show_operation", caller=caller, id=call).text) == shown
+
+
+def test_a_fork_gets_the_output_that_it_copied(machine, work):
+    session, _, calls = work
+    assert (
+        "quokka" in machine.tool("show_operation", caller=session.fork(), id=calls["output"]).text
+    )

@@ -92,3 +92,16 @@ def test_a_terminal_gets_progress_colour_fitted_lines_and_a_heat_map(machine):
     assert "[bold]the[/bold]" in plain
     assert "██" in on_terminal(machine, "patterns")
     assert "\x1b" not in machine.text("show", call) + machine.text("patterns")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot delete a working folder")
+def test_a_deleted_working_folder_breaks_nothing(machine, tmp_path, monkeypatch):
+    machine.session().turn("Plan the release").write("a.py", "x")
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    assert (
+        len(machine.items("today", "--project", "shop"))
+        == len(machine.items("recover", "a.py"))
+        == 1
+    )

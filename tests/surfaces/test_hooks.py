@@ -128,3 +128,11 @@ def test_the_session_start_hook_imports_nothing_heavy(machine, earlier):
     assert "Rewrite the importer" in ran.stdout
     assert "readback.gate.gate" in imported
     assert not imported & {"mcp", "jsonschema", "rich", "rapidfuzz", "psutil", "multiprocessing"}
+
+
+def test_the_compaction_hooks_room_is_in_characters(machine, earlier):
+    for number in range(30):
+        earlier.turn(f"점프 높이를 {number}만큼 고쳐줘 " * 12)
+    text = start(machine, earlier.cwd, "compact", earlier.id)
+    assert 3_000 < len(text) <= 4_000
+    assert ("importer.py" in text, "29만큼" in text) == (True, True)

@@ -10,7 +10,7 @@ STRANGERS = [
     "notes.txt",
     "index/page.html",
     "archive/2025/taxes.pdf",
-    "archive/0123456789ab",
+    "archive/01234567",
     "pulled/pork.md",
     "sync/phone/photo.jpg",
 ]
@@ -79,7 +79,7 @@ def test_a_folder_that_was_never_ours_loses_nothing(machine):
 @pytest.mark.skipif(os.name != "posix", reason="needs links")
 def test_a_link_is_removed_and_not_followed(used, tmp_path):
     plant(tmp_path / "elsewhere", ["precious"])
-    (used.home / "archive" / "abcdef012345").symlink_to(tmp_path / "elsewhere")
+    (used.home / "archive" / "abcdef01").symlink_to(tmp_path / "elsewhere")
     used.text("uninstall", "--purge")
     assert not used.home.exists()
     assert files(tmp_path / "elsewhere") == {"precious"}

@@ -1,5 +1,6 @@
 """The only way from an answer to a diff or to command output: reach is checked here."""
 
+import re
 from typing import Literal
 
 from readback.answers.context import Context
@@ -7,12 +8,18 @@ from readback.answers.state import resume_command
 from readback.errors import ReadbackError
 from readback.index.database import FILE_BITS
 from readback.index.rows import Session
-from readback.language.shell import without_written_text
-from readback.privacy.reach import reaches, reaches_file
+from readback.language.shell import runs_readback, without_written_text
+from readback.paths import flavour, is_inside
+from readback.privacy.reach import Grant, grant
 from readback.privacy.sensitive import is_credential_file, prints_secrets
 from readback.transcripts.bodies import Bodies, Edit, Run
 from readback.transcripts.events import Event
 from readback.transcripts.projects import project_of
+
+Setting = Literal["diffs", "output"]
+_WORD = re.compile(r"[^\s;&|<>()'\"`=,]+")
+_NAMES_ITS_TARGET = re.compile(r"(?<![\d&])>|\btee\b|\bof=")
+_LEADS_ANYWHERE = re.compile(r"[$~`]|\b(?:cd|pushd)\s*(?:[;&|)\n-]|$)|\b(?:ssh|docker|kubectl)\b")
 
 
 class WithheldError(ReadbackError):
@@ -23,42 +30,61 @@ def edit_of(context: Context, session: Session, event: Event) -> Edit:
     _check_stored(session)
     if is_credential_file(event.path):
         raise WithheldError("This is a credential file, so its content is withheld at every reach.")
-    roots = [session.project]
-    if project_of(session.folder) == session.project:
-        roots.append(session.folder)
-    extent, caller = context.settings.diffs, context.caller
-    if not reaches_file(extent, caller, session.id, session.project, event.path, roots):
+    if not _covers(_grant(context, "diffs", session, event), session, [event.path]):
         raise _out_of_reach(context, session, "diffs")
     return _bodies(context, event).edit()
 
 
 def run_of(context: Context, session: Session, event: Event) -> Run:
     _check_stored(session)
-    if not reaches(context.settings.output, context.caller, session.id, session.project):
+    if _grant(context, "output", session, event) == "nothing":
         raise _out_of_reach(context, session, "output")
     run = _bodies(context, event).run()
     if prints_secrets(run.command):
         raise WithheldError(
             "This command prints secrets, so its output is withheld at every reach."
         )
+    if runs_readback(run.command):
+        raise WithheldError("This command ran readback, whose answers are never read back.")
     return run
 
 
 def written_command(context: Context, session: Session, event: Event) -> str:
-    """The command with the text that it wrote, if diffs of any file at all would be in reach."""
-    extent, caller = context.settings.diffs, context.caller
-    if session.origin != "transcript" or not reaches(extent, caller, session.id, session.project):
+    """The command with the text that it wrote, if a diff of every file it names is in reach."""
+    granted = _grant(context, "diffs", session, event)
+    if session.origin != "transcript" or granted == "nothing":
         return event.text
     command = _bodies(context, event).run().command
-    words = without_written_text(command).replace(">", " ").split()
-    paths = [word.strip("\"';") for word in words]
-    stays_inside = not any(p.startswith(("~", "$")) or ".." in p for p in paths) and all(
-        reaches_file(extent, caller, session.id, session.project, path, [session.project])
-        for path in (event.path, *(p for p in paths if p.startswith("/") or p[1:2] == ":"))
+    # Any word may be the target. A script names its file inside the text that was left out.
+    is_script = not _NAMES_ITS_TARGET.search(event.text)
+    words = _WORD.findall(command if is_script else without_written_text(command))
+    if not command or any(map(is_credential_file, words)):
+        return event.text
+    if granted != "everything" and (is_script or _LEADS_ANYWHERE.search(event.text)):
+        return event.text
+    paths = [flavour(event.path).join(event.path, word) for word in _WORD.findall(event.text)]
+    return command if _covers(granted, session, [event.path, *paths]) else event.text
+
+
+def _grant(context: Context, setting: Setting, session: Session, event: Event) -> Grant:
+    # A fork holds a copy of its parent's operations, and has seen them as much as its own.
+    copy = context.db.execute(
+        f"SELECT 1 FROM events JOIN files ON id = number >> {FILE_BITS}"
+        " WHERE key = ? AND session = ? AND session != ''",
+        (event.key, context.caller.session),
+    ).fetchone()
+    return grant(
+        getattr(context.settings, setting), context.caller, session.project, has_seen=bool(copy)
     )
-    unbounded = reaches_file(extent, caller, session.id, session.project, "", [])
-    allowed = (unbounded or stays_inside) and not any(map(is_credential_file, paths))
-    return command if command and allowed else event.text
+
+
+def _covers(granted: Grant, session: Session, paths: list[str]) -> bool:
+    if granted != "inside the project":
+        return granted == "everything"
+    roots = [session.project]
+    if project_of(session.folder) == session.project:
+        roots.append(session.folder)  # A worktree may lie outside its repository.
+    return all(any(is_inside(path, root) for root in roots) for path in paths)
 
 
 def _check_stored(session: Session) -> None:
@@ -76,9 +102,7 @@ def _bodies(context: Context, event: Event) -> Bodies:
         raise WithheldError("Its transcript has just moved or gone. Ask again.") from None
 
 
-def _out_of_reach(
-    context: Context, session: Session, setting: Literal["diffs", "output"]
-) -> WithheldError:
+def _out_of_reach(context: Context, session: Session, setting: Setting) -> WithheldError:
     extent = getattr(context.settings, setting)
     return WithheldError(
         f"Withheld: the setting {setting} = {extent} does not reach this from here. The user can "

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import Literal
 
 from msgspec import Struct
 
@@ -13,6 +14,11 @@ from readback.transcripts.events import Event
 
 class Item(Struct, gc=False):
     """One entry of an answer. Fields that start with an underscore serve only its text form."""
+
+    def sources(self) -> list[str]:
+        """The sessions that it draws on, for the audit log."""
+        session = getattr(self, "session", None)
+        return [session] if session else []
 
     def heading(self) -> str:
         """Shown above each run of items that share it."""
@@ -34,6 +40,8 @@ class Answer(Struct):
     offset: int = 0
     room: int = 6_000
     """In bytes, for a model that set no limit."""
+    paging: Literal["counted", "open", "none"] = "counted"
+    """With `open`, the total is only a lower bound. With `none`, no offset gives more items."""
     body: str = ""
     """`diff`, `output` or `file`, when the text is one of those."""
     activity: list[list[int]] = []
@@ -49,7 +57,8 @@ def place(project: str, machine: str = "") -> str:
 
 
 def label_of(session: Session) -> str:
-    return place(session.project, session.machine) + " (archived)" * (session.origin == "archive")
+    name = place(session.project, session.machine)
+    return f"{name} (archived)" if session.origin == "archive" else name
 
 
 def heading_of(session: Session) -> str:
@@ -90,6 +99,11 @@ def clip(text: str, length: int) -> str:
         return line
     head = line[: length - 1]
     return (head.rpartition(" ")[0] if " " in head[-20:] else head) + "…"
+
+
+def joined(separator: str, *parts: object) -> str:
+    """Joins the parts that are text, so that one can be written `condition and text`."""
+    return separator.join(part for part in parts if part and isinstance(part, str))
 
 
 def indent(text: str, width: int = 4) -> str:

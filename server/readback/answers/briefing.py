@@ -5,7 +5,7 @@ from datetime import datetime
 
 from readback import periods
 from readback.answers import catalog
-from readback.answers.answer import Answer, clip, count, place, stamp
+from readback.answers.answer import Answer, clip, count, joined, place, stamp
 from readback.answers.context import Context
 from readback.answers.expiry import expiry_notes
 from readback.answers.scope import resolve
@@ -135,10 +135,8 @@ def _item(
     """`peers` is the size of its project and branch's group, or 0 for a session that waits."""
     in_period = session.ended >= period.start and session.started < period.end
     work = work_of(context, session, period) if in_period else Work(branch=session.branch)
-    where = (
-        name
-        + f" on {session.machine}" * bool(session.machine)
-        + f" ({work.branch})" * bool(work.branch)
+    where = joined(
+        " ", name, session.machine and f"on {session.machine}", work.branch and f"({work.branch})"
     )
     continued = session.started < period.start
     fields = fields_of(context, session)

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from readback.index.database import FILE_BITS
@@ -19,7 +20,7 @@ class Clues(NamedTuple):
     folder: str = ""
 
 
-def of_command(db: sqlite3.Connection, clues: Clues, store: Store, paths: list[str]) -> Caller:
+def of_command(db: sqlite3.Connection, clues: Clues, store: Store, paths: Iterable[str]) -> Caller:
     """The owner, unless Claude is running the command for one of this store's sessions."""
     known = clues.session and (
         any(path.endswith(f"/{clues.session}.jsonl") for path in paths)

@@ -9,9 +9,11 @@ if TYPE_CHECKING:
     from readback.answers.answer import Answer
     from readback.answers.context import Context
 
+WAITS_FOR = 3 * 86_400_000
+"""How long a closed session's question waits, in milliseconds."""
 MAX_LIMIT = 1000
 MAX_QUERY = 2_000
-MAX_ERROR = 50_000
+MAX_TRACEBACK = 50_000
 
 Name = Annotated[str, Meta(max_length=MAX_QUERY)]
 State = Literal[
@@ -86,7 +88,7 @@ class Recover(Scoped, kw_only=True):
 
 
 class Fix(Scoped, kw_only=True):
-    error: Annotated[str, Meta(max_length=MAX_ERROR)]
+    error: Annotated[str, Meta(max_length=MAX_TRACEBACK)]
 
 
 class ProjectContext(Query, kw_only=True):
@@ -102,6 +104,10 @@ class Tool(NamedTuple):
     description: str
     argument: str = ""
     """The parameter that the command line takes without a flag."""
+    by_period: bool = False
+    """Files last written before the period can hold nothing for it."""
+    caller: Literal["", "default", "reach"] = ""
+    """Whether the calling session is its default, or decides what it may show."""
 
     def answer(self, context: "Context", query: Query) -> "Answer":
         # Imported on use: a command should not pay for the other thirteen.
@@ -114,11 +120,13 @@ TOOLS = (
         "What waits on the user, then what each Claude Code session did in a period (default "
         "today), by project. list_sessions gives a plain list.",
         "when",
+        by_period=True,
     ),
     Tool(
         "list_sessions", "sessions", "sessions", Sessions,
         "Sessions by period, project and state, newest first. State waiting gives those that "
         "wait on the user.",
+        by_period=True,
     ),
     Tool(
         "search_history", "search", "search", Search,
@@ -144,23 +152,27 @@ TOOLS = (
         "Files created, updated and deleted, newest first, and for which request. Defaults to "
         "the calling session; session all widens it. show_operation gives a diff.",
         "path",
+        by_period=True, caller="default",
     ),
     Tool(
         "list_bash_history", "commands", "commands", Commands,
         "Shell commands with outcome, exit code and error line, newest first. Defaults to the "
         "calling session; session all widens it. show_operation gives the output.",
         "text",
+        by_period=True, caller="default",
     ),
     Tool(
         "show_operation", "show", "show", Show,
         "The diff of one file change, or the output of one command. Paged by line.",
         "id",
+        caller="reach",
     ),
     Tool(
         "recover_file", "recover", "recover", Recover,
         "A file's whole content at a point in time (default: the last known), rebuilt from "
         "recorded edits, and whether it is exact. Writes nothing. Paged by line.",
         "path",
+        caller="reach",
     ),
     Tool(
         "find_solutions", "fix", "solutions", Fix,
@@ -176,6 +188,7 @@ TOOLS = (
     Tool(
         "list_projects", "projects", "projects", Scoped,
         "Projects with their session counts and dates.",
+        by_period=True,
     ),
     Tool(
         "get_project_context", "context", "project_context", ProjectContext,

@@ -1,10 +1,20 @@
 """Which commands ran, and which failed."""
 
 from readback.answers import catalog
-from readback.answers.answer import Answer, Item, clip, count, label_of, reference, stamp, when
+from readback.answers.answer import (
+    Answer,
+    Item,
+    clip,
+    count,
+    joined,
+    label_of,
+    reference,
+    stamp,
+    when,
+)
 from readback.answers.context import Context
 from readback.answers.path_filter import like
-from readback.answers.scope import one_page, resolve
+from readback.answers.scope import how_many, one_page, resolve
 from readback.answers.turns import result_of
 from readback.index.rows import Session
 from readback.paths import relative
@@ -36,12 +46,13 @@ class CommandItem(Item):
         )
 
     def line(self) -> str:
-        about = [
+        about = joined(
+            ", ",
             self.description,
-            f"by the {self.by}" * (self.by != "claude"),
-            "rewound" * self.rewound,
-        ]
-        comment = f"  # {clip(', '.join(filter(None, about)), 80)}" if any(about) else ""
+            self.by != "claude" and f"by the {self.by}",
+            self.rewound and "rewound",
+        )
+        comment = f"  # {clip(about, 80)}" if about else ""
         error = f"\n      {clip(self.error.partition(chr(10))[0], 200)}" if self.error else ""
         command = f"{clip(self.command, 200)}{self._result}"
         return f"  {self.ref}  {when(self.time)}  {command}{comment}{error}"
@@ -57,14 +68,16 @@ def answer(context: Context, query: catalog.Commands) -> Answer:
             " AND (text LIKE ? ESCAPE '^' OR detail LIKE ? ESCAPE '^' OR error LIKE ? ESCAPE '^')"
         )
         values += [like(text)] * 3
-    found, total = one_page(context, scope, where, values, page)
-    return Answer(
-        f"{scope.label}: {count(total, 'failed command' if query.failed else 'command')}",
-        [command_item(session, event) for session, event in found],
-        total,
-        [] if total else [scope.why_empty(context)],
-        page.start,
-    )
+    noun = "failed command" if query.failed else "command"
+    found, more = one_page(context, scope, where, values, page)
+    items = [command_item(*one) for one in found]
+    if more and text and context.budgeted:
+        # Counting the matches of a text reads every command there is. A model needs only the page.
+        headline = f"{scope.label}: the newest {noun}s that match"
+        return Answer(headline, items, page.stop + 1, [], page.start, paging="open")
+    total = how_many(context, scope, where, values) if more or page.start else len(items)
+    notes = [] if total else [scope.why_empty(context)]
+    return Answer(f"{scope.label}: {count(total, noun)}", items, total, notes, page.start)
 
 
 def command_item(session: Session, event: Event) -> CommandItem:

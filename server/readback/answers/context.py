@@ -19,10 +19,17 @@ from readback.transcripts import live
 from readback.transcripts.events import Event
 
 Surface = Literal["cli", "plugin", "bundle", "mcp", "hook"]
-OF_SESSION = f"""
-    files CROSS JOIN events NOT INDEXED ON files.session = ? AND number
-    BETWEEN files.id << {FILE_BITS} AND ((files.id + 1) << {FILE_BITS}) - 1
-"""
+
+
+def events_in(session: str) -> str:
+    """A source of a session's events, given SQL for its id. Each file is one range of numbers."""
+    return (
+        f"files CROSS JOIN events NOT INDEXED ON files.session = {session} AND number"
+        f" BETWEEN files.id << {FILE_BITS} AND ((files.id + 1) << {FILE_BITS}) - 1"
+    )
+
+
+OF_SESSION = events_in("?")
 
 
 class Context:
@@ -87,8 +94,14 @@ class Context:
         first, last = self.db.execute(sql).fetchone()
         if first:
             return f"The history runs from {day(stamp(first))} to {day(stamp(last))}."
+        projects = self.index.places.store / "projects"
+        if projects.is_symlink():
+            return (
+                f"{projects} is a link, and readback follows none out of the config folder. Set "
+                "CLAUDE_CONFIG_DIR to the folder that really holds it."
+            )
         return (
-            f"No transcripts were found in {self.index.places.store / 'projects'}. If Claude Code "
+            f"No transcripts were found in {projects}. If Claude Code "
             "keeps its files elsewhere, set CLAUDE_CONFIG_DIR to that folder."
         )
 

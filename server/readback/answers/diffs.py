@@ -100,13 +100,17 @@ class _Matcher(SequenceMatcher[str]):
         head = next((n for n in range(shortest) if a[n] != b[n]), shortest)
         tail = next((n for n in range(shortest - head) if a[~n] != b[~n]), shortest - head)
         a_end, b_end = len(a) - tail, len(b) - tail
-        codes: list[tuple[str, int, int, int, int]] = [("equal", 0, head, 0, head)] * bool(head)
-        if (a_end - head) * (b_end - head) > _MAX_COMPARED:
-            codes.append(("replace", head, a_end, head, b_end))
-        else:
+        middle: Sequence[tuple[str, int, int, int, int]] = [
+            ("replace", 0, a_end - head, 0, b_end - head)
+        ]
+        if (a_end - head) * (b_end - head) <= _MAX_COMPARED:
             middle = SequenceMatcher(None, a[head:a_end], b[head:b_end]).get_opcodes()
-            codes += [(t, i + head, k + head, j + head, m + head) for t, i, k, j, m in middle]
-        return codes + [("equal", a_end, len(a), b_end, len(b))] * bool(tail)
+        codes = [
+            ("equal", 0, head, 0, head),
+            *((tag, i + head, k + head, j + head, m + head) for tag, i, k, j, m in middle),
+            ("equal", a_end, len(a), b_end, len(b)),
+        ]
+        return [code for code in codes if code[1] < code[2] or code[3] < code[4]]
 
 
 def _apply_hunks(hunks: Sequence[Hunk], before: str) -> str | None:

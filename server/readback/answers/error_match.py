@@ -4,8 +4,10 @@ import re
 from typing import NamedTuple
 
 from readback.answers.context import Context
+from readback.answers.fixes import spread
 from readback.answers.scope import Scope
 from readback.answers.search.terms import STOP_WORDS, Vocabulary, phrase, root_of
+from readback.index.database import FILE_BITS
 from readback.index.rows import Session
 from readback.language.errors import error_lines, error_words
 from readback.transcripts.events import Event
@@ -101,11 +103,11 @@ def _failures(
         "SELECT first, last FROM search CROSS JOIN passages ON first = search.rowid"
         f" WHERE search MATCH ? AND failed AND {files} AND EXISTS (SELECT 1 FROM events NOT INDEXED"
         " WHERE number BETWEEN first AND last AND time >= ? AND time < ? AND NOT copied)"
-        f" ORDER BY bm25(search) LIMIT {_PASSAGES}",
+        f" ORDER BY bm25(search) LIMIT {10 * _PASSAGES}",
         [expression, *values, start, end],
     ).fetchall()
     found = []
-    for bounds in rows:
+    for bounds in spread(rows, lambda row: row[0] >> FILE_BITS)[:_PASSAGES]:
         passage = list(context.events("number BETWEEN ? AND ? AND NOT copied", bounds))
         session = context.owner(bounds[0])
         for event in passage if session else ():

@@ -4,7 +4,7 @@ from readback.answers import catalog
 from readback.answers.answer import Answer, Item, clip, count, label_of, reference, stamp, when
 from readback.answers.context import Context
 from readback.answers.path_filter import path_condition
-from readback.answers.scope import one_page, resolve
+from readback.answers.scope import how_many, one_page, resolve
 from readback.answers.turns import describe_change, request_of, result_of
 from readback.index.rows import Session
 from readback.transcripts.events import Event
@@ -45,7 +45,8 @@ def answer(context: Context, query: catalog.Files) -> Answer:
     matching, values = path_condition(query.path)
     where = f"kind = 'change' AND {'1' if query.all else 'outcome = ?'} AND {matching}"
     values = values if query.all else ["ok", *values]
-    found, total = one_page(context, scope, where, values, page)
+    found, more = one_page(context, scope, where, values, page)
+    total = how_many(context, scope, where, values) if more or page.start else len(found)
     items = [file_item(context, session, event) for session, event in found]
     notes = [] if total else [scope.why_empty(context)]
     if any(item.rewound for item in items):

@@ -2,10 +2,11 @@
 
 import heapq
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from readback.answers.context import Context
 from readback.index.database import FILE_BITS, span
@@ -15,7 +16,9 @@ from readback.language.shell import changes_state, covers
 from readback.transcripts.events import Event
 
 Status = Literal["verified", "flaky", "claimed", "unfixed"]
+T = TypeVar("T")
 _HORIZON = 400
+_FEW = 3
 _CLAIM = re.compile(
     r"\b(?:fixed|resolved|the fix (?:is|was)|should (?:now )?(?:work|pass|fix))", re.IGNORECASE
 )
@@ -64,6 +67,16 @@ def follow(context: Context, session: Session, failed: Event) -> Trail:
 def signature(error: str) -> tuple[str, ...]:
     """What is left of an error's first telling line once paths and numbers are gone."""
     return next(filter(None, (tuple(error_words(line)) for line in error.split("\n"))), ())
+
+
+def spread(ranked: list[T], source: Callable[[T], object]) -> list[T]:
+    """Each source's best few first, so that one loop of failures cannot crowd out an old fix."""
+    seen: Counter[object] = Counter()
+    turns = []
+    for one in ranked:
+        seen[source(one)] += 1
+        turns.append(seen[source(one)] > _FEW)
+    return [one for _, one in sorted(zip(turns, ranked, strict=True), key=lambda pair: pair[0])]
 
 
 def same_error(one: str, other: str) -> bool:

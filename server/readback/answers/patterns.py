@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby, islice
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from readback import periods
 from readback.answers import catalog
 from readback.answers.answer import Answer, Item, clip, count, place, reference
 from readback.answers.context import Context
-from readback.answers.fixes import follow, signature
+from readback.answers.fixes import follow, signature, spread
 from readback.answers.scope import Scope, resolve
 from readback.answers.search.terms import STOP_WORDS, root_of
 from readback.index.database import FILE_BITS
@@ -21,6 +21,7 @@ from readback.transcripts.events import Event
 
 _NEWEST = 4_000
 """Of each kind of event, so that the answer takes the same time on any store."""
+_FOLLOWED = 30
 _HEADINGS = {
     "error": "Errors that recur",
     "workflow": "Command sequences that recur",
@@ -34,6 +35,8 @@ _EVERYDAY = frozenset(
     """.split()  # noqa: SIM905
 )
 
+Key = TypeVar("Key", bound=Hashable)
+
 
 class Pattern(Item):
     kind: str
@@ -42,6 +45,9 @@ class Pattern(Item):
     sessions: int
     refs: list[str]
     fixed: bool | None = None
+
+    def sources(self) -> list[str]:
+        return [ref.partition(":")[0] for ref in self.refs]
 
     def heading(self) -> str:
         return _HEADINGS[self.kind]
@@ -53,15 +59,15 @@ class Pattern(Item):
         return f"  {clip(self.text, 160)}  [{counts}]  {' '.join(self.refs)}"
 
 
-class Group(NamedTuple):
-    key: Hashable
+class Group(NamedTuple, Generic[Key]):
+    key: Key
     numbers: list[int]
     """Of its events, newest first."""
     sessions: int
 
 
 def answer(context: Context, query: catalog.Scoped) -> Answer:
-    scope, size = resolve(context, query), query.limit or 5
+    scope, size = resolve(context, query), max((query.limit or 0) // len(_HEADINGS), 5)
     finder = _Finder(context, scope)
     kinds = (finder.errors, finder.workflows, finder.topics, finder.files, finder.corrections)
     items = [item for kind in kinds for item in islice(kind(), size)]
@@ -69,7 +75,11 @@ def answer(context: Context, query: catalog.Scoped) -> Answer:
     if finder.sampled:
         notes.append(f"Counts cover the newest {_NEWEST:,} commands, changes and corrections.")
     result = Answer(
-        f"{scope.label}: what recurs", items[query.offset :], len(items), notes, query.offset
+        f"{scope.label}: what recurs",
+        items[query.offset :][: query.limit],
+        len(items),
+        notes,
+        query.offset,
     )
     result.activity = finder.activity() if context.caller.owner else []
     return result
@@ -86,7 +96,8 @@ class _Finder:
         rows = self._rows("error", "kind = 'command' AND outcome = 'failed' AND error != ''")
         signed = ((signature(error), number) for number, error in rows)
         for group in self._groups(pair for pair in signed if pair[0]):
-            events = [self._event(number) for number in group.numbers[:8]]
+            numbers = spread(group.numbers, lambda number: number >> FILE_BITS)[:_FOLLOWED]
+            events = [self._event(number) for number in numbers]
             owners = [(self._context.owner(event.number), event) for event in events]
             fixes = (e for s, e in owners if s and follow(self._context, s, e).status == "verified")
             fixed = next(fixes, None)
@@ -96,7 +107,7 @@ class _Finder:
 
     def workflows(self) -> Iterator[Pattern]:
         rows = sorted(self._rows("checks", "kind = 'command' AND outcome = 'ok' AND checks != ''"))
-        runs: list[tuple[Hashable, int]] = []
+        runs: list[tuple[tuple[str, ...], int]] = []
         for _, commands in groupby(rows, key=lambda row: row[0] >> FILE_BITS):
             steps = ((step, number) for number, checks in commands for step in _steps(checks))
             distinct = [next(same) for _, same in groupby(steps, key=lambda step: step[0])]
@@ -108,11 +119,10 @@ class _Finder:
                 ]
         told: list[set[str]] = []
         groups = self._groups(reversed(runs))
-        for group in sorted(groups, key=lambda g: -g.sessions * len(g.key) ** 2):  # type: ignore[arg-type]
-            steps_in: tuple[str, ...] = group.key  # type: ignore[assignment]
-            if all(len(earlier.intersection(steps_in)) < 2 for earlier in told):
-                told.append(set(steps_in))
-                yield self._pattern("workflow", " → ".join(steps_in), group)
+        for group in sorted(groups, key=lambda g: -g.sessions * len(g.key) ** 2):
+            if all(len(earlier.intersection(group.key)) < 2 for earlier in told):
+                told.append(set(group.key))
+                yield self._pattern("workflow", " → ".join(group.key), group)
 
     def topics(self) -> Iterator[Pattern]:
         where, values = self._scope.active()
@@ -134,7 +144,7 @@ class _Finder:
         for group in sorted(groups, key=lambda group: -len(group.numbers)):
             session = self._context.owner(group.numbers[0])
             if session and len(group.numbers) > 1:
-                name = f"{place(session.project)}: {relative(str(group.key), session.project)}"
+                name = f"{place(session.project)}: {relative(group.key, session.project)}"
                 yield self._pattern("file", name, group)
 
     def corrections(self) -> Iterator[Pattern]:
@@ -146,10 +156,11 @@ class _Finder:
             roots = frozenset(_roots(text))
             shared = Counter(leader for root in sorted(roots) for leader in leaders[root])
             alike = (other for other, n in shared.most_common(5) if 2 * n >= len(roots | other))
-            if not (leader := next(alike, None)):
-                for root in (leader := roots):
-                    leaders[root].append(roots)
-            keyed += [(leader, number)] if roots else []
+            leader = next(alike, roots)
+            for root in roots if leader is roots else ():
+                leaders[root].append(roots)
+            if roots:
+                keyed.append((leader, number))
         for group in self._groups(keyed):
             yield self._pattern("correction", self._event(group.numbers[0]).text, group)
 
@@ -171,9 +182,9 @@ class _Finder:
         self.sampled |= len(rows) == _NEWEST
         return rows
 
-    def _groups(self, keyed: Iterable[tuple[Hashable, int]], least: int = 2) -> list[Group]:
+    def _groups(self, keyed: Iterable[tuple[Key, int]], least: int = 2) -> list[Group[Key]]:
         """Those that occur in at least so many sessions, the most widespread first."""
-        numbers: dict[Hashable, list[int]] = defaultdict(list)
+        numbers: dict[Key, list[int]] = defaultdict(list)
         for key, number in keyed:
             numbers[key].append(number)
         groups = [
@@ -181,13 +192,15 @@ class _Finder:
             for key, some in numbers.items()
             if len(some) >= least
         ]
-        spread = [group for group in groups if group.sessions >= least]
-        return sorted(spread, key=lambda group: (-group.sessions, -len(group.numbers)))
+        common = [group for group in groups if group.sessions >= least]
+        return sorted(common, key=lambda group: (-group.sessions, -len(group.numbers)))
 
     def _event(self, number: int) -> Event:
         return next(self._context.events("number = ?", (number,)))
 
-    def _pattern(self, kind: str, text: str, group: Group, first: Event | None = None) -> Pattern:
+    def _pattern(
+        self, kind: str, text: str, group: Group[Any], first: Event | None = None
+    ) -> Pattern:
         events = [first or self._event(group.numbers[0]), self._event(group.numbers[-1])]
         refs = [reference(s, event) for event in events if (s := self._context.owner(event.number))]
         return Pattern(kind, text, len(group.numbers), group.sessions, list(dict.fromkeys(refs)))

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from readback.answers import catalog
-from readback.answers.answer import Answer, clip, count, place
+from readback.answers.answer import Answer, clip, count, joined, place
 from readback.answers.context import Context
 from readback.answers.facts import Fact, fact_of, failure, quote
-from readback.answers.scope import Scope, find_projects, newest
+from readback.answers.lookup import find_projects
+from readback.answers.scope import Scope, newest
 from readback.answers.state import standing, waiting_sessions
 from readback.answers.turns import text_of
 from readback.answers.work import work_of
@@ -31,10 +32,10 @@ def answer(context: Context, query: catalog.ProjectContext) -> Answer:
     (total,) = context.db.execute(f"SELECT count(*) FROM shown WHERE {where}", values).fetchone()
     names = ", ".join(f"{place(project)} ({project})" for project in scope.projects[:3])
     headline = (
-        f"{names or 'All projects'}{', …' * (len(scope.projects) > 3)}: {count(total, 'session')}"
+        f"{names or 'All projects'}{', …' if scope.projects[3:] else ''}: {count(total, 'session')}"
     )
     notes = [] if facts else ["Nothing is recorded for it yet. list_projects shows the others."]
-    return Answer(headline, facts, len(facts), notes, room=16_000)
+    return Answer(headline, facts, len(facts), notes, room=16_000, paging="none")
 
 
 def recent_sessions(context: Context, scope: Scope, size: int) -> list[Session]:
@@ -60,12 +61,10 @@ def left_off(context: Context, sessions: list[Session]) -> list[Fact]:
     facts = []
     for session in sessions:
         work, state = work_of(context, session), standing(context, session).state
-        labels = [
-            session.branch,
-            "" if state == "done" else state.replace("_", " "),
-            session.machine,
-        ]
-        about = f" [{', '.join(filter(None, labels))}]" if any(labels) else ""
+        labels = joined(
+            ", ", session.branch, state != "done" and state.replace("_", " "), session.machine
+        )
+        about = f" [{labels}]" if labels else ""
         text = f"{clip(session.title, 80)}{about}: {work.outcome} {work.tally()}".strip(": ")
         facts.append(fact_of("where work left off", text, session))
     return facts

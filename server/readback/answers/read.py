@@ -16,7 +16,7 @@ from readback.answers.answer import (
     when,
 )
 from readback.answers.context import OF_SESSION, Context
-from readback.answers.scope import REFERENCE, find_event, find_projects, find_session
+from readback.answers.lookup import REFERENCE, find_event, find_projects, find_session
 from readback.answers.turns import role_of, text_of
 from readback.errors import NotFoundError, UsageError
 from readback.index.database import FILE_BITS
@@ -110,8 +110,8 @@ def _in_order(
 ) -> list[int]:
     """Each file keeps its own order, since times step back; the files are merged by time."""
     rows = context.db.execute(
-        f"SELECT time, number FROM {OF_SESSION} WHERE (number = ? OR NOT copied"
-        f" AND kind NOT IN {_QUIET} AND time >= ? AND time < ?) ORDER BY +files.path, number",
+        f"SELECT time, number FROM {OF_SESSION} WHERE (+number = ? OR NOT copied"
+        f" AND kind NOT IN {_QUIET} AND time >= ? AND time < ?) ORDER BY files.path, number",
         (session.id, target.number if target else 0, period.start, period.end),
     )
     files = [list(group) for _, group in groupby(rows, key=lambda row: row[1] >> FILE_BITS)]

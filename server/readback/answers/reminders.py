@@ -1,7 +1,7 @@
 """What the hooks tell a session unasked. Each draws on this machine's current project only."""
 
 from readback.answers import catalog
-from readback.answers.answer import Answer, Item, clip, count, day, reference, stamp
+from readback.answers.answer import Answer, Item, clip, count, day, joined, reference, stamp
 from readback.answers.context import Context
 from readback.answers.facts import Fact, failure
 from readback.answers.project_context import decisions, left_off, recent_sessions, todos, waits
@@ -82,14 +82,15 @@ def for_failure(context: Context, error: str) -> Answer:
     from readback.answers.solutions import trails_for
 
     scope = Scope(projects=(context.caller.project,), local=True)
-    for match, trail in trails_for(context, scope, error[-catalog.MAX_ERROR :]):
+    for match, trail in trails_for(context, scope, error[-catalog.MAX_TRACEBACK :]):
         if match.sure and trail.status == "verified" and not trail.failed.rewound:
             session, failed = trail.session, trail.failed
             step = clip(text_of(trail.steps[-1], session.project), 100)
-            more = f" and {count(len(trail.steps) - 1, 'other step')}" * (len(trail.steps) > 1)
+            others = len(trail.steps) - 1
+            steps = joined(" and ", step, others and count(others, "other step"))
             text = (
                 f"This error has a verified fix here from {day(stamp(failed.time))} "
-                f"({reference(session, failed)}): {step}{more}. find_solutions shows the evidence."
+                f"({reference(session, failed)}): {steps}. find_solutions shows the evidence."
             )
             return _lines("", [Line(session.id, text)])
     return NOTHING

@@ -5,7 +5,7 @@ from typing import Any
 
 from readback import periods
 from readback.answers import catalog
-from readback.answers.answer import Answer, Item, clip, count, duration, place, stamp, when
+from readback.answers.answer import Answer, Item, clip, count, duration, joined, place, stamp, when
 from readback.answers.context import Context
 from readback.answers.scope import resolve
 from readback.answers.state import resume_command, standing, waiting_sessions
@@ -50,8 +50,10 @@ class SessionItem(Item):
         state = "" if self.state == "done" or self.waiting else _STATES.get(self.state, self.state)
         if state and not self.certain and self.state != "asked":
             state = f"probably {state}"
-        labels = ["this session" if self.current else state, "archived" * self.archived]
-        return f"  [{', '.join(filter(None, labels))}]" if any(labels) else ""
+        labels = joined(
+            ", ", "this session" if self.current else state, self.archived and "archived"
+        )
+        return f"  [{labels}]" if labels else ""
 
     def wait(self) -> str:
         waited = duration(periods.now() - datetime.fromisoformat(self.since).timestamp() * 1000)

@@ -2,15 +2,17 @@
 
 from readback.answers import catalog
 from readback.answers.access import WithheldError, edit_of, run_of, written_command
-from readback.answers.answer import Answer, Item, clip, label_of, reference, stamp, when
+from readback.answers.answer import Answer, Item, clip, joined, label_of, reference, stamp, when
 from readback.answers.context import Context
 from readback.answers.diffs import diff_of
+from readback.answers.lookup import find_event
 from readback.answers.paging import digest_of, page_of
-from readback.answers.scope import find_event
 from readback.answers.turns import describe_change, result_of
 from readback.errors import UsageError
 from readback.index.rows import Session
 from readback.transcripts.events import WRITTEN_TEXT, Event
+
+_MAX_CHANGES = 10
 
 
 class Operation(Item):
@@ -35,11 +37,13 @@ class OutputItem(Operation):
     exit_code: int | None
     error: str | None
     output: str | None
-    _room: int | None
+    _room: int
 
     def line(self) -> str:
-        command = self.command[: self._room] + "…" * (len(self.command) > (self._room or 2**31))
-        return f"$ {command}\n{self.error or '' if self.output is None else self.output}"
+        command = (
+            clip(self.command, self._room) if 0 < self._room < len(self.command) else self.command
+        )
+        return joined("\n", f"$ {command}", self.error if self.output is None else self.output)
 
 
 def answer(context: Context, query: catalog.Show) -> Answer:
@@ -51,18 +55,19 @@ def answer(context: Context, query: catalog.Show) -> Answer:
         item, notes = _diff(context, query, session, event)
         what = f"{event.tool}: {describe_change(event, session.project)}{result_of(event)}"
         return Answer(f"{what}; {where}", [item], 1, notes, room=16_000, body="diff")
-    items: list[Item]
     item, notes = _output(context, query, session, event)
-    items = [item]
-    for change in context.events_of(session, "kind = 'change' AND call = ?", (event.call,)):
-        if len(items) < 20 and not change.inferred and not query.offset:
-            items.append(_diff(context, query, session, change)[0])
-        made = describe_change(change, session.project)
-        notes += [f"It made {reference(session, change)}: {clip(made, 200)}"] * (len(notes) < 12)
+    made = list(context.events_of(session, "kind = 'change' AND call = ?", (event.call,)))[
+        :_MAX_CHANGES
+    ]
+    notes += [
+        f"It made {reference(session, c)}: {describe_change(c, session.project)}" for c in made
+    ]
+    recorded = [change for change in made if not change.inferred and not query.offset]
+    items = [item, *(_diff(context, query, session, change)[0] for change in recorded)]
     code = "no exit code recorded" if event.exit_code is None else f"exit {event.exit_code}"
-    judged = " judging by its output" * event.inferred
-    headline = f"Command {event.outcome}{judged}, {code}; {where}"
-    return Answer(headline, items, len(items), notes, room=16_000, body="output")
+    outcome = joined(" ", event.outcome, event.inferred and "judging by its output")
+    headline = f"Command {outcome}, {code}; {where}"
+    return Answer(headline, items, len(items), notes, room=16_000, paging="none", body="output")
 
 
 def _diff(
@@ -73,7 +78,7 @@ def _diff(
         edit = edit_of(context, session, event)
         diff, caveat = diff_of(edit, event.path, event.change, context.redact)
         diff, notes = page_of(context, query, diff)
-        notes += [caveat] * bool(caveat)
+        notes += [caveat] if caveat else []
     except WithheldError as error:
         diff, notes = None, [str(error)]
     if event.outcome != "ok":
@@ -92,7 +97,7 @@ def _output(
     except WithheldError as error:
         output, notes = None, [str(error)]
     command = written_command(context, session, event) if WRITTEN_TEXT in event.text else event.text
-    room = 1_000 if context.budgeted and output else 4_000 if context.budgeted else None
+    room = (1_000 if output else 4_000) if context.budgeted else 0
     item = OutputItem(
         *_basics(session, event), command, event.exit_code, event.error or None, output, room
     )

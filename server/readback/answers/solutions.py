@@ -1,10 +1,20 @@
 """How an error was fixed before, as evidence."""
 
 from readback.answers import catalog
-from readback.answers.answer import Answer, Item, clip, count, label_of, reference, stamp, when
+from readback.answers.answer import (
+    Answer,
+    Item,
+    clip,
+    count,
+    joined,
+    label_of,
+    reference,
+    stamp,
+    when,
+)
 from readback.answers.context import Context
 from readback.answers.error_match import Match, matching_failures
-from readback.answers.fixes import Trail, follow
+from readback.answers.fixes import Trail, follow, spread
 from readback.answers.scope import Scope, resolve
 from readback.answers.turns import text_of
 from readback.errors import UsageError
@@ -16,7 +26,7 @@ _VERDICTS = {
     "claimed": "Not verified: a fix was claimed, but no passing rerun is recorded",
     "unfixed": "Not fixed: no passing rerun is recorded",
 }
-_FOLLOWED = 20
+_FOLLOWED = 40
 
 
 class Solution(Item):
@@ -58,13 +68,14 @@ def answer(context: Context, query: catalog.Fix) -> Answer:
     failures = count(len(found), "earlier failure")
     headline = f"{scope.label}: {failures} like this, {verified} with a verified fix"
     notes = [] if found else [context.coverage(), "search_history also looks in what was said."]
-    return Answer(headline, items, len(found), notes, page.start)
+    return Answer(headline, items, len(found), notes, page.start, paging="open")
 
 
 def trails_for(context: Context, scope: Scope, error: str) -> list[tuple[Match, Trail]]:
     """Best first. Failures that one rerun mended are told once, from the first."""
     trails: dict[object, tuple[Match, Trail]] = {}
-    for match in matching_failures(context, scope, context.redact(error))[:_FOLLOWED]:
+    matches = matching_failures(context, scope, context.redact(error))
+    for match in spread(matches, lambda match: match.session.id)[:_FOLLOWED]:
         trail = follow(context, match.session, match.failed)
         episode = trail.passed.number if trail.passed else (match.session.id, match.failed.checks)
         known = trails.get(episode)
@@ -111,6 +122,6 @@ def _item(match: Match, trail: Trail) -> Solution:
         status=status,
         same_error=match.same,
         explanation=" ".join(clip(reply.text, 400) for reply in said),
-        _place=label_of(session) + " (rewound)" * failed.rewound,
+        _place=joined(" ", label_of(session), failed.rewound and "(rewound)"),
         _evidence=evidence,
     )

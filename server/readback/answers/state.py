@@ -3,16 +3,14 @@
 import re
 from typing import NamedTuple
 
-from readback.answers.catalog import State
+from readback.answers.catalog import WAITS_FOR, State
 from readback.answers.context import Context
 from readback.index.rows import Session
 from readback.paths import flavour, quoted, relative
-from readback.periods import DAY
 from readback.transcripts.events import Ending, Event
 from readback.transcripts.goals import plan_title
 from readback.transcripts.live import Process
 
-WAITS_FOR = 3 * DAY
 _JUST_NOW = 120_000
 _REGISTERS_SINCE = [2, 1, 358]
 """The earliest client that is known to write sessions/<pid>.json."""

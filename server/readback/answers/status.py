@@ -5,12 +5,12 @@ from typing import Any
 
 from readback import __version__
 from readback.answers import catalog
-from readback.answers.answer import Answer, Item, count, day, stamp, when
+from readback.answers.answer import Answer, Item, count, day, joined, stamp, when
 from readback.answers.context import Context
 from readback.answers.expiry import expiry_notes
-from readback.answers.scope import IS_WORK
 from readback.archive import ledger, sync_state
 from readback.config import Sync
+from readback.index.rows import IS_WORK
 from readback.places import Places
 from readback.transcripts.reader import DAMAGED, OVERSIZED
 
@@ -44,13 +44,16 @@ class Status(Item):
             "Store": self.store,
             "Home": self.home,
             "History": f"{count(self.sessions, 'session')} in {projects}{dates}",
-            "Of those": f"{self.archived} archived, {self.pulled} from other machines"
-            * bool(self.archived + self.pulled),
+            "Of those": (self.archived or self.pulled)
+            and f"{self.archived} archived, {self.pulled} from other machines",
             "Index": f"{count(self.files, 'file')}, {fresh}; {self.index_bytes / 1e6:.1f} MB",
-            "Hidden or left out": count(self.files_left_out, "file") * bool(self.files_left_out),
+            "Hidden or left out": self.files_left_out and count(self.files_left_out, "file"),
             "Unknown records, dropped": _counts(self.unknown),
             "Skipped": _counts(self.damage),
-            "Settings": ", ".join(f"{name} = {value}" for name, value in self.settings.items()),
+            "Settings": ", ".join(
+                f"{name} = {'not set' if value is None else str(value).lower()}"
+                for name, value in self.settings.items()
+            ),
             "Sync": self.sync,
         }
         return "\n".join(f"{name}: {value}" for name, value in lines.items() if value)
@@ -103,16 +106,16 @@ def sync_line(places: Places, sync: Sync) -> str:
         return "off"
     state = sync_state.load(ledger.folder_of(places))
     pushed = f"last push {when(stamp(state.pushed_at))}, {count(state.pushed, 'session')} there"
-    parts = [
-        sync_state.without_credentials(sync.target) + f" as {sync.machine}" * bool(sync.machine),
+    return joined(
+        "; ",
+        joined(" as ", sync_state.without_credentials(sync.target), sync.machine),
         pushed if state.pushed_at else "never pushed",
-        "sync.projects names nothing to push" * (not sync.projects),
-        "a push is due, to finish one or to withdraw what was forgotten" * state.push_due,
+        not sync.projects and "sync.projects names nothing to push",
+        state.push_due and "a push is due, to finish one or to withdraw what was forgotten",
         f"last pull {when(stamp(state.pulled_at))}" if state.pulled_at else "never pulled",
-        f"it skipped {count(state.skipped, 'file')}" * bool(state.skipped),
-        f"the last {state.failed} failed" * bool(state.failed),
-    ]
-    return "; ".join(filter(None, parts))
+        state.skipped and f"it skipped {count(state.skipped, 'file')}",
+        state.failed and f"the last {state.failed} failed",
+    )
 
 
 def _counts(counts: dict[str, int]) -> str:

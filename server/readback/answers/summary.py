@@ -7,7 +7,7 @@ from readback.answers.answer import Answer, clip, duration, heading_of, when
 from readback.answers.context import Context
 from readback.answers.facts import Fact, fact_of, failure, quote
 from readback.answers.fixes import still_failing
-from readback.answers.scope import REFERENCE, find_event, find_projects, find_session
+from readback.answers.lookup import REFERENCE, find_event, find_projects, find_session
 from readback.answers.sessions import SessionItem, fields_of
 from readback.answers.work import work_of
 from readback.paths import relative
@@ -50,8 +50,10 @@ class SummaryItem(SessionItem):
         }
         text = [f"{name}: {value}" for name, value in lines.items() if value]
         for name, entries in lists.items():
-            more = [f"  … and {len(entries) - _SHOWN} more"] * (len(entries) > _SHOWN)
-            text += [f"{name}:", *entries[:_SHOWN], *more] if entries else []
+            if entries:
+                text += [f"{name}:", *entries[:_SHOWN]]
+            if len(entries) > _SHOWN:
+                text.append(f"  … and {len(entries) - _SHOWN} more")
         return "\n".join(text)
 
 

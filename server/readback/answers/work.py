@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from readback.answers.answer import clip, count
+from readback.answers.answer import clip, count, joined
 from readback.answers.context import Context
-from readback.index.rows import Session
+from readback.index.rows import ACTIVITY, Session
 from readback.language.prose import gist
 from readback.periods import Period
 from readback.transcripts.events import Event
@@ -31,12 +31,12 @@ class Work(Struct):
         return sum(removed for _, removed in self.files.values())
 
     def tally(self) -> str:
-        parts = [f"{count(len(self.files), 'file')} (+{self.added} -{self.removed})"] * bool(
-            self.files
+        return joined(
+            ", ",
+            self.files and f"{count(len(self.files), 'file')} (+{self.added} -{self.removed})",
+            self.commits and count(len(self.commits), "commit"),
+            *(f"PR #{clip(url.rpartition('/')[2], 12)}" for url in self.pull_requests[:5]),
         )
-        parts += [count(len(self.commits), "commit")] * bool(self.commits)
-        parts += [f"PR #{clip(url.rpartition('/')[2], 12)}" for url in self.pull_requests[:5]]
-        return ", ".join(parts)
 
 
 def work_of(context: Context, session: Session, period: Period = Period()) -> Work:  # noqa: B008
@@ -47,7 +47,7 @@ def work_of(context: Context, session: Session, period: Period = Period()) -> Wo
         return list(context.events_of(session, f"{inside} AND {where}", bounds))
 
     if session.started < period.start or session.ended >= period.end:
-        acts = "kind IN ('prompt', 'reply', 'command', 'change', 'call') ORDER BY time"
+        acts = f"{ACTIVITY} ORDER BY time"
         for first, last in zip(find(f"{acts} LIMIT 1"), find(f"{acts} DESC LIMIT 1"), strict=True):
             work.first, work.last, work.branch = first.time, last.time, last.branch
     main = f"files.id = {session.file} AND kind"

@@ -1,6 +1,7 @@
 """Turns any exception into an error that names its cause and a next step."""
 
 import errno
+import os
 import sqlite3
 from pathlib import Path
 
@@ -25,11 +26,15 @@ def explain(error: Exception, places: Places) -> ReadbackError:
         sqlite3.SQLITE_READONLY,
         sqlite3.SQLITE_CANTOPEN,
         sqlite3.SQLITE_PERM,
-    ) or isinstance(error, OSError):
+    ) or (isinstance(error, OSError) and _is_ours(error, places)):
         cause = getattr(error, "strerror", None) or str(error)
         return ReadbackError(
             f"readback cannot use {getattr(error, 'filename', None) or places.home} ({cause}). "
             "Make it writable, or set READBACK_HOME to a folder that is."
+        )
+    if isinstance(error, OSError):
+        return ReadbackError(
+            f"readback cannot use {error.filename} ({error.strerror}). Check that path."
         )
     if "no such module: fts5" in str(error):
         return ReadbackError(
@@ -44,3 +49,8 @@ def explain(error: Exception, places: Places) -> ReadbackError:
         f"readback met a fault of its own ({type(error).__name__} at {where}). Please report this "
         f"line. Deleting {places.indexes} rebuilds the index, which may clear it."
     )
+
+
+def _is_ours(error: OSError, places: Places) -> bool:
+    path = Path(os.fsdecode(error.filename or places.home))
+    return path.is_relative_to(places.home) or path in places.home.parents

@@ -1,127 +1,118 @@
 """Forgetting: the list is written first, so whatever happens next, the sessions stay hidden."""
 
-from collections.abc import Collection, Iterable
-from pathlib import Path
+import re
 
-from readback import config
-from readback.answers.context import Context
-from readback.answers.scope import find_projects, find_session
-from readback.archive import ledger, sync_state
-from readback.archive.bundle import SUFFIX
-from readback.errors import NotFoundError
+from msgspec.structs import replace
+
+from readback.archive import ledger, removal
+from readback.errors import NotFoundError, ReadbackError
 from readback.gate.gate import Gate
 from readback.index import database
-from readback.index.catalog import Entry
+from readback.index.lineage import Lineage
 from readback.index.refresh import Index, Need
 from readback.index.sources import Scan, source_of
-from readback.index.visibility import Visibility
-from readback.paths import comparable, name_of, slug
+from readback.paths import absolute, comparable, name_of, slug
 from readback.places import Places
 from readback.privacy import hiding, switch
-from readback.privacy.reach import Caller
 from readback.transcripts.events import Identity
+from readback.transcripts.projects import project_of
 
 
-def forget(places: Places, session: str = "", project: str = "") -> set[str]:
+def forget(places: Places, session: str = "", project: str = "") -> list[str]:
     """With neither a session nor a project, all. Works while readback is off, too."""
-    return Gate(places, "cli").repairing(lambda: _forget(places, session, project))
-
-
-def push_reminder(places: Places) -> str:
-    """`forget` opens no connection, so a pushed session stays at the target until the next push."""
-    due = [folder for folder, _ in ledger.everywhere(places) if sync_state.load(folder).push_due]
-    if not due:
-        return ""
-    elsewhere = due != [ledger.folder_of(places)]
-    return (
-        "The sync target may still hold what you forgot. Run `readback sync push`"
-        f"{' for each CLAUDE_CONFIG_DIR that has pushed' * elsewhere} to remove it there; other "
-        "machines drop their copies at their next pull."
-    )
-
-
-def delete_bundles(places: Places, sessions: Collection[str]) -> None:
-    """Of every config folder, with any draft that a kill left and any copy set aside."""
-    for folder in (places.archive.parent, places.pulled.parent) if sessions else ():
-        for path in folder.rglob(f"*{SUFFIX}*"):
-            if _session_in(path) in sessions:
-                path.unlink(missing_ok=True)
-
-
-def hidden_among(rules: hiding.Rules, index: Index, pushed: Iterable[Identity]) -> set[str]:
-    """What rules hide among the indexed sessions, and those left only at the sync target."""
-    expired = [
-        Entry(f"archive/{identity.session}{SUFFIX}", (0, 0, 0, 0, 0), 0, 0, identity, False, {})
-        for identity in pushed
-    ]
-    return Visibility(rules, [*index.planner.catalog.entries.values(), *expired], {}).hidden
-
-
-def _session_in(bundle: Path) -> str:
-    return bundle.name.lstrip(".").rpartition(SUFFIX)[0]
-
-
-def _forget(places: Places, session: str, project: str) -> set[str]:
-    index = Index(places, config.load(places))
+    gate = Gate(places, "cli")
     try:
-        ledgers = dict(ledger.everywhere(places))
-        own = ledgers.get(ledger.folder_of(places)) or ledger.Ledger()
-        pushed = [entry.identity for entry in own.pushed.values()]
-        scan = index.scan()
-        with index.snapshot(scan, Need(background=False)):
-            chosen = _choose(index, scan, pushed, session.strip(), project.strip())
-            # A fork's bundle holds its parent's text, so the fork goes as well.
-            rules = hiding.Rules(frozenset(chosen), frozenset(), frozenset(), ())
-            gone = hidden_among(rules, index, pushed) - {""}
-        hiding.forget(places, gone)
-        delete_bundles(places, gone)
-        for folder, record in ledgers.items():
-            if gone & record.pushed.keys():
-                sync_state.update(folder, push_due=True)
-        # Other stores' indexes may hold a pulled copy. They are caches.
-        for path in (places.home / "index").glob("*/*.db"):
-            if path != index.path or switch.is_off(places):
-                database.discard(path)
-        if not switch.is_off(places):
-            index.complete(index.scan())
-            # Another process may have been writing one, and this has waited for it.
-            delete_bundles(places, gone)
+        gone = gate.repairing(lambda: _forget(gate.index(), session.strip(), project.strip()))
+        kept = None if switch.is_off(places) else gate.index().path
     finally:
-        index.close()
-    return {name for name in gone if not name.startswith("note-")} or chosen
+        gate.close()
+    # Other stores' indexes may hold a pulled copy. They are caches.
+    for path in (places.home / "index").glob("*/*.db"):
+        if path != kept:
+            database.discard(path)
+            if path.exists():
+                raise ReadbackError(
+                    f"The sessions are forgotten, but {path} is in use and may hold their text. "
+                    "Close Claude and delete it."
+                )
+    return sorted(name for name in gone if not name.startswith("note-")) or sorted(gone)
 
 
-def _choose(
-    index: Index, scan: Scan, pushed: list[Identity], session: str, project: str
-) -> set[str]:
-    """Hidden sessions can be forgotten as well, so this goes by files and not by answers."""
-    context = Context(index, scan, index.settings, "cli", Caller(owner=True), str, budgeted=False)
-    identities = [*(entry.identity for entry in index.planner.catalog.entries.values()), *pushed]
-    sources = [source_of(path) for path in scan.files]
-    everyone = ({i.session for i in identities} | {s.session for s in sources}) - {""}
-    if session:
-        named = {name for name in everyone if len(session) > 3 and name.startswith(session.lower())}
-        return named if len(named) == 1 else {find_session(context, session).id}
-    if not project:
-        folders = (index.places.archive, index.places.pulled)
-        kept = (path for folder in folders for path in folder.rglob(f"*{SUFFIX}*"))
-        return everyone | set(map(_session_in, kept))
-    # Forgetting cannot be undone, so a fragment of a name is not enough.
+def _forget(index: Index, session: str, project: str) -> set[str]:
+    places, scan = index.places, index.scan()
+    own = dict(ledger.everywhere(places)).get(ledger.folder_of(places), ledger.Ledger())
+    with index.snapshot(scan, Need(background=False)):
+        # Hidden sessions, and those left only at the sync target, can be forgotten as well.
+        identities = [entry.identity for entry in index.planner.catalog.entries.values()]
+        identities += [entry.identity for entry in own.pushed.values()]
+        everyone = {i.session for i in identities} | {source_of(p).session for p in scan.files}
+        everyone = (everyone | removal.bundled(places)) - {""}
+        if session:
+            chosen = {_one_session(index, everyone, session)}
+        else:
+            chosen = _of_project(scan, identities, project) if project else everyone
+        # An unmarked fork's original shares its text, so that is hidden. But it is not deleted.
+        traced = [
+            replace(i, first_key=0) if i.session in chosen and _is_copy(index, i) else i
+            for i in identities
+        ]
+    # A fork's bundle holds its parent's text, so the fork goes as well.
+    gone = Lineage(hiding.Rules(frozenset(chosen)), traced).hidden
+    hiding.forget(places, gone)
+    removal.delete_bundles(places, gone)
+    removal.mark_for_withdrawal(places, gone)
+    if not switch.is_off(places):
+        index.complete(index.scan())
+        # Another process may have been writing one, and this has waited for it.
+        removal.delete_bundles(places, gone)
+    return gone
+
+
+def _is_copy(index: Index, identity: Identity) -> bool:
+    owner = index.db.execute(
+        f"SELECT session FROM events JOIN files ON id = number >> {database.FILE_BITS}"
+        " WHERE key = ? AND NOT copied",
+        (identity.first_key,),
+    ).fetchone()
+    return bool(owner) and owner[0] != identity.session and not identity.forked_from
+
+
+def _one_session(index: Index, everyone: set[str], typed: str) -> str:
+    """Forgetting cannot be undone, so one word from a title is not enough."""
+    rows = index.db.execute("SELECT id, title FROM shown WHERE started ORDER BY ended").fetchall()
+    words = re.compile(rf"(?<!\w){re.escape(typed)}(?!\w)", re.IGNORECASE)
+    named = (
+        [name for name in everyone if name == typed]
+        or [name for name in everyone if len(typed) > 3 and name.startswith(typed.lower())]
+        or [name for name, title in rows if title.casefold() == typed.casefold() != "all"]
+        or [name for name, title in rows if " " in typed and words.search(title)]
+    )
+    if len(named) != 1:
+        raise NotFoundError(
+            f"{len(named)} sessions match '{typed}', so nothing was forgotten. Give one id from "
+            "list_sessions, or use --project P or --all."
+        )
+    return str(named[0])
+
+
+def _of_project(scan: Scan, identities: list[Identity], typed: str) -> set[str]:
     known = {identity.project for identity in identities if identity.project}
-    projects = {p for p in known if comparable(p) == comparable(project)}
-    projects = projects or {p for p in known if name_of(p).casefold() == project.casefold()}
-    if not projects and project.startswith((".", "~", "/")):
-        projects = set(find_projects(context, project))
+    projects = (
+        {p for p in known if comparable(p) == comparable(typed)}
+        or {p for p in known if name_of(p).casefold() == typed.casefold()}
+        or {
+            p
+            for p in known
+            if typed.startswith((".", "~", "/")) and p == project_of(absolute(typed))
+        }
+    )
     if len(projects) != 1:
         choices = ", ".join(sorted(projects)) or "list_projects shows them"
         raise NotFoundError(
-            f"{len(projects)} projects are named '{project}'. Give one path: {choices}."
+            f"{len(projects)} projects are named '{typed}'. Give one path: {choices}."
         )
     (root,) = projects
+    placed = {identity.session for identity in identities if identity.project}
+    unread = (s for s in map(source_of, scan.files) if s.session and s.session not in placed)
     chosen = {identity.session for identity in identities if identity.project == root}
-    read = {identity.session for identity in identities if identity.project}
-    return chosen | {
-        s.session
-        for s in sources
-        if s.session not in read and s.session and slug(s.folder) == slug(root)
-    }
+    return chosen | {source.session for source in unread if slug(source.folder) == slug(root)}

@@ -4,7 +4,7 @@ import math
 import sqlite3
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
@@ -29,6 +29,7 @@ from readback.places import Places
 from readback.privacy import audit, inert, preflight, switch
 from readback.privacy.reach import Caller
 from readback.privacy.redaction import Redactor, kinds_in
+from readback.transcripts.store import MODE
 
 MODEL_PATIENCE = 4.0
 """Seconds that an MCP call waits for a first index before it answers from what is there."""
@@ -99,13 +100,11 @@ class Gate:
             try:
                 return self.repairing(lambda: self._serve(request()))
             except Exception as error:
-                with suppress(OSError, sqlite3.Error):
-                    self.places.make(self.places.home)
-                    audit.append(
-                        self.places,
-                        audit.Entry(stamp(periods.now()), self.surface, name, "refused"),
-                    )
-                raise self.explain(error) from None
+                failure = self.explain(error)
+            with suppress(OSError, sqlite3.Error):
+                self.places.make(self.places.home)
+                self._log(name, str(failure), None)
+            raise failure
 
     def warm_up(self) -> None:
         """Start indexing before the first question. Whatever is wrong, that question will say."""
@@ -116,14 +115,17 @@ class Gate:
 
     def explain(self, error: Exception) -> ReadbackError:
         known = explain(error, self.places)
-        return type(known)(inert.printable(self._redactor(inert.printable(str(known))))[:2_000])
+        # An error can quote titles and paths from the history.
+        message = inert.defused(self._redactor(inert.printable(str(known))))
+        return type(known)(message[:2_000])
 
     def open(self) -> Index:
-        """The index for the settings in force now, unless readback is off."""
-        if switch.is_off(self.places):
-            ways = {"cli": "with `readback on`", "plugin": "with /readback:on"}
-            way = ways.get(self.surface, f"by deleting the file {switch.flag(self.places)}")
-            raise ReadbackError(f"readback is off. The user can turn it on {way}.")
+        """The index, unless readback is off."""
+        self._check_switch()
+        return self.index()
+
+    def index(self) -> Index:
+        """The one for the settings in force now."""
         settings = config.load(self.places)
         if not self._index or self._index.settings != settings or not self._index.path.exists():
             self.close()
@@ -134,7 +136,7 @@ class Gate:
     def checked_scan(self, index: Index) -> Scan:
         scan = index.scan()
         if not index.settings.allow_shared_store:
-            loose = ((path, s[4]) for path, s in scan.files.items() if s[4] & 0o044)
+            loose = ((path, s[MODE]) for path, s in scan.files.items() if s[MODE] & 0o044)
             preflight.check(self.places.store, loose)
         return scan
 
@@ -157,6 +159,28 @@ class Gate:
                 self._index.close()
             self._index = None
 
+    def _check_switch(self) -> None:
+        if switch.is_off(self.places):
+            ways = {"cli": "with `readback on`", "plugin": "with /readback:on"}
+            way = ways.get(self.surface, f"by deleting the file {switch.flag(self.places)}")
+            raise ReadbackError(f"readback is off. The user can turn it on {way}.")
+
+    def _log(
+        self, tool: str, text: str, sessions: Iterable[str] | None, *, hook: bool = False
+    ) -> None:
+        """`sessions` is None for a call that was refused or failed."""
+        surface = "hook" if hook else self.surface if self.surface in ("cli", "hook") else "mcp"
+        entry = audit.Entry(
+            time=stamp(periods.now()),
+            surface=surface,
+            tool=tool,
+            outcome="refused" if sessions is None else "ok",
+            sessions=sorted(sessions or ()),
+            bytes=len(text.encode(errors="replace")),
+            rules=dict(kinds_in(text)),
+        )
+        audit.append(self.places, entry)
+
     def _serve(self, request: Request) -> Reply:
         index = self.open()
         redact = cache(partial(outgoing.safe_text, self._redactor))
@@ -172,7 +196,7 @@ class Gate:
                     answer = request.answer(context)
                     break
             time.sleep(0.02)
-        self.open()  # It may have been turned off during a long wait.
+        self._check_switch()  # It may have been turned off during a long wait.
         answer = replace(answer, notes=[*_caveats(request, caller, behind), *answer.notes])
         return self._send(request, outgoing.redacted(answer, redact), caller)
 
@@ -180,7 +204,7 @@ class Gate:
         if request.hook:
             return callers.of_session(index.db, request.clues.session, request.clues.folder), False
         if self.surface == "cli":
-            return callers.of_command(index.db, request.clues, index.store, list(scan.files)), False
+            return callers.of_command(index.db, request.clues, index.store, scan.files), False
         return callers.of_tool_call(index.db, request.clues, index.store)
 
     def _in_force(self, settings: Settings) -> Settings:
@@ -190,25 +214,17 @@ class Gate:
     def _send(self, request: Request, answer: Answer, caller: Caller) -> Reply:
         shown = len(answer.items)
         if request.json:
-            import json
-
-            text = json.dumps(outgoing.as_json(answer))
+            text = outgoing.as_json(answer)
         else:
             room = None if caller.owner else request.room or answer.room
-            text, shown = outgoing.as_text(answer, room, paged=not request.hook)
+            text, shown = (
+                outgoing.as_reminder(answer, request.room)
+                if request.hook
+                else outgoing.as_text(answer, room)
+            )
             text = text if caller.owner or not text else inert.wrapped(text)
-        sessions = {getattr(item, "session", None) for item in answer.items[:shown]}
-        sessions |= {ref[:8] for item in answer.items[:shown] for ref in getattr(item, "refs", ())}
-        entry = audit.Entry(
-            stamp(periods.now()),
-            "hook" if request.hook else "cli" if self.surface == "cli" else "mcp",
-            request.name,
-            "ok",
-            sorted(filter(None, sessions)),
-            len(text.encode(errors="replace")),
-            dict(kinds_in(text)),
-        )
-        audit.append(self.places, entry)
+        sessions = {name for item in answer.items[:shown] for name in item.sources()}
+        self._log(request.name, text, sessions, hook=request.hook)
         return Reply(text, answer, caller.owner)
 
 

@@ -1,21 +1,25 @@
 """Redacts an answer on its way out, and lays it out as text or as JSON."""
 
+import json
+import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 
-from readback.answers.answer import Answer, Item
+from readback.answers.answer import Answer, Item, joined
 from readback.privacy.inert import printable
 from readback.privacy.redaction import Redactor
 
 MAX_BYTES = 17_500
 """About 6,000 tokens of code or of Korean, and fewer of English."""
+_FOOTER_BYTES = 80
+_ONE_WORD = re.compile(r"[\w:.+-]{0,64}")
 _OURS = frozenset(
     """session id ref refs time started ended since first last state role kind change failed steps
-    passed status body""".split()  # noqa: SIM905
+    passed status body paging""".split()  # noqa: SIM905
 )
-"""Fields that hold only ids, times and fixed words, which a user's pattern must not break."""
+"""An id, a time or a fixed word in these fields is left alone: a user's pattern could break it."""
 
 T = TypeVar("T")
 
@@ -30,52 +34,70 @@ def safe_text(redactor: Redactor, text: str) -> str:
     return text if redacted == plain else redacted
 
 
-def redacted(value: T, redact: Callable[[str], str]) -> T:
+def redacted(value: T, redact: Callable[[str], str], field: str = "") -> T:
     """A copy in which every string has been through the redactor."""
     copy: Any = value
     if isinstance(value, str):
-        copy = redact(value) if value else value
+        if value and not (field in _OURS and _ONE_WORD.fullmatch(value)):
+            copy = redact(value)
     elif isinstance(value, Struct):
-        fields = {name: getattr(value, name) for name in value.__struct_fields__}
-        copy = type(value)(
-            **{n: v if n in _OURS else redacted(v, redact) for n, v in fields.items()}
-        )
+        names = value.__struct_fields__
+        copy = type(value)(*(redacted(getattr(value, name), redact, name) for name in names))
     elif isinstance(value, list):
-        copy = [redacted(inner, redact) for inner in value]
+        copy = [redacted(inner, redact, field) for inner in value]
     elif isinstance(value, dict):
         copy = {redact(key): redacted(inner, redact) for key, inner in value.items()}
-    return copy  # type: ignore[no-any-return]
+    return cast(T, copy)
 
 
-def as_json(answer: Answer) -> dict[str, Any]:
-    return {
-        "items": _plain(list(answer.items)),
-        "total": answer.total,
-        "notes": _plain(answer.notes),
-        "headline": printable(answer.headline),
-    }
+def as_json(answer: Answer) -> str:
+    return document(
+        _plain(list(answer.items)), answer.total, answer.notes, headline=answer.headline
+    )
 
 
-def as_text(answer: Answer, room: int | None, *, paged: bool = True) -> tuple[str, int]:
+def document(items: list[Any], total: int, notes: Sequence[str] = (), **more: str) -> str:
+    """The shape of every `--json`."""
+    texts = {name: printable(text) for name, text in more.items()}
+    return json.dumps({"items": items, "total": total, "notes": _plain(list(notes)), **texts})
+
+
+def as_text(answer: Answer, room: int | None) -> tuple[str, int]:
     """The text, cut between items to `room` bytes, and how many items it shows."""
     blocks = _blocks(answer.items, lambda item: item.line())
     headline, notes = answer.headline, list(answer.notes)
     if room is not None:
         headline, notes = _cut(headline, 1_000), [_cut(note, 600) for note in notes[:12]]
-        room -= _size([headline, *notes]) + 80 * paged
+        room -= _size([headline, *notes]) + _FOOTER_BYTES
         if _size(blocks) > room:
             blocks = _blocks(answer.items, lambda item: item.short_line())
         blocks = _fitting(blocks, room)
-    shown = answer.offset + len(blocks)
-    if paged and shown < answer.total:
-        notes.append(
-            f"Showing {answer.offset + 1} to {shown} of {answer.total:,}. "
-            f"For more, pass offset {shown}."
-        )
-    elif answer.total and not blocks and paged:
-        notes.append(f"There are only {answer.total:,}; pass a smaller offset.")
-    parts = (headline, "\n".join(blocks).strip("\n"), "\n".join(notes))
-    return printable(("\n\n" if paged else "\n").join(filter(None, parts))), len(blocks)
+    parts = (
+        headline,
+        "\n".join(blocks).strip("\n"),
+        joined("\n", *notes, _footer(answer, len(blocks))),
+    )
+    return printable(joined("\n\n", *parts)), len(blocks)
+
+
+def as_reminder(answer: Answer, characters: int) -> tuple[str, int]:
+    """What a hook says: as many whole lines as fit, with no word of the rest."""
+    lines = [answer.headline, *(printable(item.line()) for item in answer.items)]
+    while len(joined("\n", *lines)) > characters:
+        lines.pop()
+    return (joined("\n", *lines), len(lines) - 1) if len(lines) > 1 else ("", 0)
+
+
+def _footer(answer: Answer, shown: int) -> str:
+    end = answer.offset + shown
+    if answer.total and not shown:
+        return f"There are only {answer.total:,}; pass a smaller offset."
+    if end >= answer.total:
+        return ""
+    if answer.paging == "none":
+        return f"{answer.total - end:,} more did not fit."
+    of = f" of {answer.total:,}" if answer.paging == "counted" else ""
+    return f"Showing {answer.offset + 1} to {end}{of}. For more, pass offset {end}."
 
 
 def _blocks(items: Sequence[Item], line: Callable[[Item], str]) -> list[str]:

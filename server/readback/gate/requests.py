@@ -12,18 +12,7 @@ from readback.errors import UsageError
 from readback.index.plan import Wanted
 from readback.privacy.inert import printable
 from readback.transcripts import live
-from readback.transcripts.store import Stamp, Store
-
-_BY_PERIOD = (
-    "get_briefing",
-    "list_sessions",
-    "list_projects",
-    "list_file_changes",
-    "list_bash_history",
-)
-_CALLERS_OWN = ("list_file_changes", "list_bash_history")
-_WITHIN_REACH = ("show_operation", "recover_file")
-_QUESTIONS_WAIT = 3 * periods.DAY
+from readback.transcripts.store import MODIFIED, Stamp, Store
 
 
 def parse(tool: Tool, arguments: dict[str, Any]) -> Query:
@@ -45,16 +34,16 @@ def parse(tool: Tool, arguments: dict[str, Any]) -> Query:
 
 def wanted(tool: Tool, query: Query, store: Store) -> Wanted | None:
     """A file last written before a period began holds nothing of it."""
-    if not isinstance(query, catalog.Scoped) or tool.name not in _BY_PERIOD:
+    if not isinstance(query, catalog.Scoped) or not tool.by_period:
         return None
     if query.project or query.session or not (start := periods.parse(query.when).start):
         return None
-    if tool.name == "get_briefing":
-        start = min(start, periods.now() - _QUESTIONS_WAIT)
+    if isinstance(query, catalog.Briefing):
+        start = min(start, periods.now() - catalog.WAITS_FOR)
     running = [process.session_id for process in live.registered(store)]
 
     def is_wanted(path: str, stamp: Stamp) -> bool:
-        return stamp[1] >= start * 1_000_000 or any(session in path for session in running)
+        return stamp[MODIFIED] >= start * 1_000_000 or any(session in path for session in running)
 
     return is_wanted
 
@@ -67,8 +56,8 @@ def depends_on_caller(tool: Tool, query: Query) -> bool:
         "session:(?:current|last)", words, re.IGNORECASE
     ):
         return True
-    defaults_to_caller = tool.name in _CALLERS_OWN and not (session or project)
-    return defaults_to_caller or tool.name in _WITHIN_REACH
+    defaults_to_caller = tool.caller == "default" and not (session or project)
+    return defaults_to_caller or tool.caller == "reach"
 
 
 def _tidy(name: str, value: Any) -> Any:
@@ -78,4 +67,8 @@ def _tidy(name: str, value: Any) -> Any:
         return value
     if name in ("state", "detail"):
         return value.strip().lower().replace("-", "_")
-    return printable(value[: catalog.MAX_ERROR + 1]) if len(value) <= catalog.MAX_ERROR else value
+    return (
+        printable(value[: catalog.MAX_TRACEBACK + 1])
+        if len(value) <= catalog.MAX_TRACEBACK
+        else value
+    )

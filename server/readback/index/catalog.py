@@ -6,7 +6,7 @@ from collections.abc import Callable
 import msgspec
 
 from readback.transcripts.events import Identity
-from readback.transcripts.store import Stamp
+from readback.transcripts.store import INODE, SIZE, Stamp
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):
@@ -22,7 +22,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     id: int = 0
 
     def has_grown(self, stamp: Stamp) -> bool:
-        return stamp[0] > self.stamp[0] and stamp[3] == self.stamp[3]
+        return stamp[SIZE] > self.stamp[SIZE] and stamp[INODE] == self.stamp[INODE]
 
 
 _decode = msgspec.json.Decoder(Entry).decode
@@ -31,7 +31,8 @@ _decode = msgspec.json.Decoder(Entry).decode
 class Catalog:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
-        self.stamps: dict[str, Stamp] = {}
+        self.touched: set[str] = set()
+        """Paths whose entries have changed, for the planner to take and clear."""
         self.focus: Callable[[str], bool] = bool
         """Says which files, by path, are taken in."""
         self.shape = 0
@@ -44,11 +45,13 @@ class Catalog:
             return
         since = self._seen[0]
         if seen[1] != self._seen[1]:
-            self.entries, self.stamps, since = {}, {}, -1
+            self.touched.update(self.entries)
+            self.entries, since = {}, -1
             self.shape += 1
         rows = db.execute("SELECT path, entry FROM files WHERE revision > ?", (since,))
         for entry in (_decode(raw) for path, raw in rows if self.focus(path)):
             old = self.entries.get(entry.path)
             self.shape += not old or (old.identity, old.shown) != (entry.identity, entry.shown)
-            self.entries[entry.path], self.stamps[entry.path] = entry, entry.stamp
+            self.entries[entry.path] = entry
+            self.touched.add(entry.path)
         self._seen = seen

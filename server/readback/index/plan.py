@@ -14,7 +14,7 @@ from readback.index.sources import Scan
 from readback.index.visibility import Visibility
 from readback.places import Places
 from readback.privacy import hiding
-from readback.transcripts.store import Stamp
+from readback.transcripts.store import MODIFIED, SIZE, Stamp
 
 Wanted = Callable[[str, Stamp], bool]
 _KEEPABLE = "SELECT id FROM sessions WHERE origin = 'transcript' AND started"
@@ -49,6 +49,8 @@ class Planner:
         self.catalog = Catalog()
         self._places = places
         self._settings = settings
+        self._files: dict[str, Stamp] = {}
+        self._differing: set[str] = set()
         self._folders: set[str] = set()
         self._candidates: set[str] = set()
         self._rules: tuple[int, hiding.Rules] | None = None
@@ -73,8 +75,9 @@ class Planner:
             """Another process may have read the file since, and then it knows better."""
             return not scan.time < entry.read_at <= now
 
-        differing = {path for path, _ in files.items() ^ self.catalog.stamps.items()}
-        differing = {p for p in differing if p not in entries or is_older_than_scan(entries[p])}
+        differing = [
+            p for p in self._compare(files) if p not in entries or is_older_than_scan(entries[p])
+        ]
         changed = [path for path in differing if path in files]
         gone = [entries[path] for path in differing if path not in files]
         flipped = [entries[path] for path in self._flipped if path in files]
@@ -85,7 +88,7 @@ class Planner:
         paths = {*changed, *(entry.path for entry in flipped if not entry.shown)}
         reads = {
             path: files[path]
-            for path in sorted(paths, key=lambda path: (-files[path][1], path))
+            for path in sorted(paths, key=lambda path: (-files[path][MODIFIED], path))
             if not wanted or wanted(path, files[path])
         }
         unkept = self._unkept(db, thorough) if self._settings.keep else []
@@ -106,8 +109,22 @@ class Planner:
 
     def cost(self, path: str, stamp: Stamp) -> int:
         entry = self.catalog.entries.get(path)
-        size = stamp[0] - (entry.offset if entry and entry.has_grown(stamp) else 0)
+        size = stamp[SIZE] - (entry.offset if entry and entry.has_grown(stamp) else 0)
         return self._FILE_COST + size * (60 if path.endswith(SUFFIX) else 1)
+
+    def _compare(self, files: dict[str, Stamp]) -> set[str]:
+        """The paths on which disk and index disagree. Only those that moved are looked at again."""
+        entries, suspects = self.catalog.entries, self._differing | self.catalog.touched
+        if not self._files:
+            suspects.update(files)
+        elif files is not self._files:
+            suspects.update(path for path, _ in files.items() ^ self._files.items())
+        self.catalog.touched.clear()
+        self._files = files
+        self._differing = {
+            p for p in suspects if files.get(p) != (entries[p].stamp if p in entries else None)
+        }
+        return self._differing
 
     def _watch(self, entries: Collection[Entry]) -> set[str]:
         """Add the places where a marker would hide these files. Returns those that are new."""
@@ -133,6 +150,8 @@ class Planner:
         if not basis or basis[:2] != (shape, rules) or scan.files.keys() != basis[2]:
             self._basis = shape, rules, set(scan.files)
             self.visibility = Visibility(rules, entries.values(), scan.files)
+            if self.visibility.hidden and (parents := self.visibility.lineage.new_parents()):
+                hiding.remember(self._places, parents)
             self._flipped = [p for p, e in entries.items() if e.shown != self.visibility.shows(e)]
 
     def _unkept(self, db: sqlite3.Connection, thorough: bool) -> list[str]:

@@ -2,7 +2,6 @@
 
 import math
 import os
-import sqlite3
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -10,15 +9,15 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from readback.config import Settings
-from readback.errors import ReadbackError
 from readback.index import database, sources
 from readback.index.plan import Plan, Planner, Wanted
+from readback.index.scrub import is_due, scrub
 from readback.index.sources import Scan
 from readback.paths import slug
 from readback.places import Places
 from readback.privacy.switch import is_off
 from readback.transcripts.listing import Lister
-from readback.transcripts.store import HISTORY, Store
+from readback.transcripts.store import HISTORY, SIZE, Store
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -92,17 +91,18 @@ class Index:
             yield len(plan.reads)
         finally:
             self.db.rollback()
-        if need.background and self._needs_scrub():
+        if need.background and is_due(self.db):
             self._start_helper()
 
     def complete(self, scan: Scan, progress: Callable[[int, int], None] | None = None) -> None:
         """Index everything, and wait until removed text has left the file's bytes."""
         with self.snapshot(scan, Need(background=False, progress=progress, thorough=True)):
             pass
-        while self._needs_scrub():
+        while is_due(self.db):
             with self._file.writing(wait=1) as held:
-                if held and self._needs_scrub():
-                    self._scrub()
+                if held and is_due(self.db):
+                    self._file.discard_others(self.path)
+                    scrub(self.path)
 
     def close(self) -> None:
         self._lister.close()
@@ -141,33 +141,13 @@ class Index:
     def _update(self, plan: Plan, scan: Scan, need: Need) -> None:
         from readback.index.update import Updater
 
-        total = sum(stamp[0] for stamp in plan.reads.values())
+        total = sum(stamp[SIZE] for stamp in plan.reads.values())
         progress = need.progress or (lambda done, total: None)
         self._updater = self._updater or Updater(self.db, self.planner, self.places, self.settings)
         self._updater.run(plan, scan, lambda done: progress(done, total))
         if plan.cost > SMALL and not need.wanted:
             # A search reads one segment several times faster than dozens.
             self.db.execute("INSERT INTO search (search) VALUES ('optimize')")
-
-    def _needs_scrub(self) -> bool:
-        return bool(self.db.execute("SELECT needs_scrub FROM state").fetchone()[0])
-
-    def _scrub(self) -> None:
-        """Rewrite the search segments and then the whole file, and empty the log."""
-        self._file.discard_others(self.path)
-        self.db.execute("INSERT INTO search (search) VALUES ('optimize')")
-        # The copy that VACUUM makes goes to a nameless file in our own folder, not to memory.
-        folder = str(self.path.parent).replace("'", "''")
-        scrubber = sqlite3.connect(self.path, timeout=30, isolation_level=None)
-        try:
-            scrubber.execute(f"PRAGMA temp_store_directory = '{folder}'")
-            scrubber.execute("VACUUM")
-            if scrubber.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise ReadbackError("Another process is holding the index open. Try again.")
-            scrubber.execute("UPDATE state SET needs_scrub = 0")
-        finally:
-            scrubber.execute("PRAGMA temp_store_directory = ''")
-            scrubber.close()
 
     def _start_helper(self) -> None:
         """Run `readback index` apart from this process. It ends when the work does."""

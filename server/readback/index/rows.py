@@ -10,6 +10,10 @@ import msgspec
 from readback.transcripts.events import Ending, Event
 
 Origin = Literal["transcript", "archive", "pulled", "note"]
+IS_WORK = "started AND origin != 'note'"
+"""The rows of `sessions` that are listed as sessions."""
+ACTIVITY = "kind IN ('prompt', 'reply', 'command', 'change', 'call')"
+"""The events that show a session to have been at work."""
 
 
 class Session(msgspec.Struct, gc=False):

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -9,7 +10,7 @@ from readback.archive.bundle import SUFFIX
 from readback.places import Places
 from readback.transcripts.events import key_of
 from readback.transcripts.listing import Lister
-from readback.transcripts.store import HISTORY, Stamp, stamp_of
+from readback.transcripts.store import HISTORY, SIZE, Stamp, stamp_of
 
 SourceKind = Literal["main", "agent", "note", "history", "archive", "pulled", "ignored"]
 # These subagents only hold a copy of a request that the client made for itself.
@@ -60,19 +61,14 @@ def scan(lister: Lister, places: Places) -> Scan:
     files, markers = lister.look()
     folders = {"archive": places.archive}
     folders |= {f"pulled/{name}": places.pulled / name for name in sorted(_names(places.pulled))}
-    taken: set[str] = set()
-    for prefix, folder in folders.items():
-        for name in _names(folder):
-            taken = taken or {
-                "",
-                *(p.rpartition("/")[2][:-6] for p, stamp in files.items() if stamp[0]),
-            }
-            # A session has one source: its transcript, else the archive, else another machine.
-            if name.endswith(SUFFIX) and (session := name.removesuffix(SUFFIX)) not in taken:
-                try:
-                    files[f"{prefix}/{name}"] = stamp_of(os.stat(folder / name))
-                except OSError:
-                    continue
+    bundles = [(prefix, name) for prefix, folder in folders.items() for name in _names(folder)]
+    # A session has one source: its transcript, else the archive, else another machine.
+    present = (path for path, stamp in files.items() if stamp[SIZE]) if bundles else ()
+    taken = {path.rpartition("/")[2].removesuffix(".jsonl") for path in present}
+    for prefix, name in bundles:
+        if name.endswith(SUFFIX) and (session := name.removesuffix(SUFFIX)) not in taken:
+            with suppress(OSError):
+                files[f"{prefix}/{name}"] = stamp_of(os.stat(f"{folders[prefix]}/{name}"))
                 taken.add(session)
     return Scan(began, files, markers)
 

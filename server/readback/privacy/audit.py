@@ -30,7 +30,7 @@ def append(places: Places, entry: Entry) -> None:
     logs = _logs(places)
     # One write to a file opened for appending is atomic on POSIX, so the lock is only for
     # rotation there. A writer that cannot get it still appends.
-    with lock(places.home / "audit.lock", wait=2) as held:
+    with lock(places.home / "audit.lock", wait=0.5) as held:
         if held and logs[0].exists() and logs[0].stat().st_size > MAX_BYTES:
             for newer, older in reversed(list(pairwise(logs))):
                 with suppress(FileNotFoundError, PermissionError):

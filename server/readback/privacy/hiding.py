@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fnmatch import translate
 from typing import NamedTuple
 
@@ -10,10 +11,18 @@ import msgspec
 
 from readback.errors import ReadbackError
 from readback.locks import lock
-from readback.paths import comparable, name_of, slug, with_parents
+from readback.paths import comparable, slug, with_parents
 from readback.places import Places, write_atomically
 
 MARKER = ".nobridge"
+
+
+class Parent(msgspec.Struct, frozen=True):
+    """What keeps a hidden session's forks hidden once its own transcript has expired."""
+
+    folders: tuple[str, ...]
+    opening: int
+    """The key of its first message."""
 
 
 class Lists(msgspec.Struct):
@@ -21,15 +30,17 @@ class Lists(msgspec.Struct):
     markers: frozenset[str] = frozenset()
     """Marker files that were seen. One counts for as long as its folder is absent."""
     forgotten: frozenset[str] = frozenset()
+    parents: dict[str, Parent] = {}
 
 
 class Rules(NamedTuple):
     """Everything that hides, at one moment."""
 
-    sessions: frozenset[str]
-    store_folders: frozenset[str]
-    working_folders: frozenset[str]
-    exclude: tuple[str, ...]
+    sessions: frozenset[str] = frozenset()
+    store_folders: frozenset[str] = frozenset()
+    working_folders: frozenset[str] = frozenset()
+    exclude: tuple[str, ...] = ()
+    parents: tuple[tuple[str, Parent], ...] = ()
 
     def hides_folder(self, folder: str) -> bool:
         """Whether a working folder, or one above it, is marked or excluded."""
@@ -75,7 +86,8 @@ def rules(
     lifted = {path for path in lists.markers - present if _was_removed(path)}
     markers = (lists.markers | present) - lifted
     if markers != lists.markers:
-        _update(places, seen=present, lifted=lifted)
+        with _editing(places) as stored:
+            stored.markers = (stored.markers | present) - lifted
     projects = os.path.join(places.store, "projects", "")
     sessions, store_folders, working_folders = set(lists.forgotten), set(), set()
     for path in markers:
@@ -88,13 +100,26 @@ def rules(
             # Directly in projects/ it names no project, so it hides them all.
             inside = folder[len(projects) :].split(os.sep)
             store_folders.add(slug(inside[0]))
-            exclude += () if inside[0] else ("*",)
-            sessions.add(name_of(folder))
-    return Rules(frozenset(sessions), frozenset(store_folders), frozenset(working_folders), exclude)
+            sessions.update(inside[1:2])
+            if not inside[0]:
+                exclude += ("*",)
+    return Rules(
+        frozenset(sessions),
+        frozenset(store_folders),
+        frozenset(working_folders),
+        exclude,
+        tuple(lists.parents.items()),
+    )
 
 
 def forget(places: Places, sessions: Iterable[str]) -> None:
-    _update(places, forgotten=sessions)
+    with _editing(places) as stored:
+        stored.forgotten = stored.forgotten.union(sessions)
+
+
+def remember(places: Places, parents: dict[str, Parent]) -> None:
+    with _editing(places) as stored:
+        stored.parents |= parents
 
 
 def load(places: Places) -> Lists:
@@ -118,17 +143,11 @@ def _was_removed(marker: str) -> bool:
     return os.path.basename(marker) not in names
 
 
-def _update(
-    places: Places,
-    *,
-    seen: Iterable[str] = (),
-    lifted: Iterable[str] = (),
-    forgotten: Iterable[str] = (),
-) -> None:
-    with lock(places.make(places.home) / "hidden.lock", wait=30) as held:
+@contextmanager
+def _editing(places: Places) -> Iterator[Lists]:
+    with lock(places.make(places.home) / "hidden.lock", wait=5) as held:
         if not held:
             raise ReadbackError("Another readback process holds the hidden list. Try again.")
         lists = load(places)
-        lists.markers = lists.markers.union(seen).difference(lifted)
-        lists.forgotten = lists.forgotten.union(forgotten)
+        yield lists
         write_atomically(places.home / "hidden.json", msgspec.json.encode(lists, order="sorted"))

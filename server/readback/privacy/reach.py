@@ -1,9 +1,10 @@
 """Whose diffs and command output a caller may see."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from readback.config import Extent
-from readback.paths import is_inside
+
+Grant = Literal["nothing", "inside the project", "everything"]
 
 
 class Caller(NamedTuple):
@@ -14,20 +15,11 @@ class Caller(NamedTuple):
     """The person at the command line."""
 
 
-def reaches(extent: Extent, caller: Caller, session: str, project: str) -> bool:
+def grant(extent: Extent, caller: Caller, project: str, *, has_seen: bool) -> Grant:
+    """What a caller gets of an operation in a project. `has_seen`: it was in their own session."""
     if extent == "none":
-        return False
-    if extent == "all" or caller.owner or session == caller.session:
-        return True
-    return extent == "project" and bool(project) and project == caller.project
-
-
-def reaches_file(
-    extent: Extent, caller: Caller, session: str, project: str, path: str, roots: list[str]
-) -> bool:
-    """Reach through a project covers only the files inside it, or inside its worktrees."""
-    if not reaches(extent, caller, session, project):
-        return False
-    if extent == "all" or caller.owner or session == caller.session:
-        return True
-    return any(is_inside(path, root) for root in roots)
+        return "nothing"
+    if extent == "all" or caller.owner or has_seen:
+        return "everything"
+    is_same_project = bool(project) and project == caller.project
+    return "inside the project" if extent == "project" and is_same_project else "nothing"

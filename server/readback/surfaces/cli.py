@@ -17,23 +17,26 @@ SHORTCUTS = {
 }
 OWNER_COMMANDS = {
     "demo": ("demo", "A briefing on a small built-in history, in a scratch folder."),
-    "index": ("controls", "Bring the index up to date now. Every other command does so as needed."),
-    "on": ("controls", "Turn readback back on."),
-    "off": ("controls", "Refuse every call, silence the hooks and stop indexing."),
-    "config": ("controls", "Show or change the settings."),
+    "index": (
+        "controls.index",
+        "Bring the index up to date now. Every other command does so as needed.",
+    ),
+    "on": ("controls.switch", "Turn readback back on."),
+    "off": ("controls.switch", "Refuse every call, silence the hooks and stop indexing."),
+    "config": ("controls.settings", "Show or change the settings."),
     "forget": (
-        "controls",
+        "controls.forget",
         "Remove sessions from every answer, the index and the archive, for good.",
     ),
-    "audit": ("controls", "Show the log of reads."),
+    "audit": ("controls.audit", "Show the log of reads."),
     "doctor": ("doctor", "Check the set-up, and say how to fix what is wrong."),
     "install": ("install", "Register the server with Claude Desktop or Claude Code."),
     "uninstall": ("install", "Undo install."),
     "export-mcpb": ("export_mcpb", "Write a Claude Desktop bundle."),
     "rc": ("remote_control", "Show how to ask for a briefing from a phone."),
     "sync": ("sync", "Share encrypted history between machines."),
-    "serve": ("controls", "Run the MCP server on standard input and output."),
-    "hook": ("controls", "Answer one Claude Code hook event from standard input."),
+    "serve": ("controls.serve", "Run the MCP server on standard input and output."),
+    "hook": ("controls.serve", "Answer one Claude Code hook event from standard input."),
 }
 """Each module has `configure(command, parser)` and `run(command, options) -> int`."""
 

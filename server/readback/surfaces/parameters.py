@@ -1,6 +1,7 @@
 """A tool's parameters, read from its query type, for MCP, the command line and the docs."""
 
-from typing import Any
+from functools import cache
+from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
@@ -19,3 +20,26 @@ def input_schema(tool: Tool) -> dict[str, Any]:
             properties[name]["items"] = {"type": "string"}
     schema = {"type": "object", "properties": properties, "additionalProperties": False}
     return schema | ({"required": full["required"]} if full.get("required") else {})
+
+
+def descriptions(tool: Tool) -> dict[str, str]:
+    """Of the parameters that have one of their own, or a fixed set of values."""
+    described = {}
+    for name, kind in _types(tool).items():
+        for part in get_args(kind):
+            if isinstance(part, msgspec.Meta) and part.description:
+                described[name] = part.description
+        if choices := [
+            c for k in (kind, *get_args(kind)) if get_origin(k) is Literal for c in get_args(k)
+        ]:
+            described[name] = ", ".join(choices)
+    return described
+
+
+def is_switch(tool: Tool, name: str) -> bool:
+    return get_args(_types(tool)[name])[:1] == (bool,)
+
+
+@cache
+def _types(tool: Tool) -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(tool.query)}

@@ -1,17 +1,17 @@
 """The commands that ask a question: each is a tool of the catalog."""
 
 import argparse
-import os
 import sys
 
 from readback.answers.caller import from_environment
-from readback.answers.catalog import COMMON, MAX_ERROR, TOOLS, Tool
+from readback.answers.catalog import COMMON, MAX_TRACEBACK, TOOLS, Tool
 from readback.gate.gate import Gate
+from readback.paths import absolute
 from readback.places import Places
 from readback.surfaces import terminal
 from readback.surfaces.cli import SHORTCUTS
+from readback.surfaces.parameters import descriptions, is_switch
 
-_SWITCHES = ("all", "failed")
 _FREE_TEXT = ("query", "error", "text")
 
 
@@ -22,14 +22,16 @@ def tool_for(command: str) -> Tool:
 
 def configure(command: str, parser: argparse.ArgumentParser) -> None:
     tool, fixed = tool_for(command), SHORTCUTS.get(command, ("", {}))[1]
-    helps = COMMON | (_described(tool) if {"-h", "--help"} & set(sys.argv) else {})
+    helps = COMMON | descriptions(tool)
     if tool.argument and tool.argument not in fixed:
         parser.add_argument(
             "words", nargs="*", metavar=tool.argument.upper(), help=helps.get(tool.argument)
         )
     for name in tool.query.__struct_fields__:
         if name not in fixed and (name != tool.argument or name in COMMON):
-            action = "store_true" if name in _SWITCHES else "append" if name == "also" else "store"
+            action = (
+                "store_true" if is_switch(tool, name) else "append" if name == "also" else "store"
+            )
             parser.add_argument(f"--{name}", action=action, help=helps.get(name))
     parser.add_argument("--json", action="store_true", help="print items, total and notes as JSON")
 
@@ -52,11 +54,11 @@ def run(command: str, options: argparse.Namespace, places: Places | None = None)
     as_json = bool(arguments.pop("json"))
     words = [word.strip() for word in arguments.pop("words", ())]
     if words == ["-"]:
-        words = [sys.stdin.buffer.read(4 * MAX_ERROR).decode(errors="replace")]
+        words = [sys.stdin.buffer.read(4 * MAX_TRACEBACK).decode(errors="replace")]
     if words:
         arguments[tool.argument] = " ".join(words)
     gate = Gate(places or Places.find(), "cli")
-    clues = from_environment()._replace(folder=os.getcwd())
+    clues = from_environment()._replace(folder=absolute("."))
     try:
         with terminal.progress_bar() as progress:
             reply = gate.ask(tool, arguments, clues, json=as_json, progress=progress)
@@ -75,14 +77,3 @@ def _is_text(word: str) -> bool:
         and word not in ("-h", "--")
         and not (word[1:2] == "-" and word[2:3].isalpha())
     )
-
-
-def _described(tool: Tool) -> dict[str, str]:
-    from readback.surfaces.parameters import input_schema
-
-    parts = input_schema(tool)["properties"]
-    texts = {
-        name: part.get("description") or ", ".join(part.get("enum", ()))
-        for name, part in parts.items()
-    }
-    return {name: text for name, text in texts.items() if text}

@@ -70,7 +70,8 @@ def _init(places: Places, options: argparse.Namespace) -> str:
     typed = Sync(options.target, options.endpoint, options.machine, tuple(options.recipient))
     sync, public, former = init(places, typed)
     again = f"readback sync init {quoted(sync.target)}"
-    again += f" --endpoint {shlex.quote(sync.endpoint)}" * bool(sync.endpoint)
+    if sync.endpoint:
+        again += f" --endpoint {shlex.quote(sync.endpoint)}"
     lines = [
         f"This machine is {sync.machine}, and syncs through {sync.target}.",
         f"Its public key: {public}",

@@ -41,7 +41,10 @@ def show(reply: "Reply") -> None:
         print(in_commands(about), file=sys.stderr)
         return
     text, _ = as_text(replace(answer, notes=[in_commands(note) for note in answer.notes]), None)
-    text = re.sub(r"pass offset (\d+)\.$", r"pass --offset \1.", text)
+    body, _, last = text.rpartition("\n")
+    text = (
+        f"{body}\n{in_commands(last)}" if last.startswith(("Showing", "There are only")) else text
+    )
     if sys.stdout.isatty():
         _show_on_terminal(text, answer.body)
         _show_heat_map(answer.activity)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from readback.archive.ledger import Ledger
-from readback.gate.forgetting import hidden_among
+from readback.index.lineage import Lineage
 from readback.index.refresh import Index
 from readback.index.sources import Scan
 from readback.paths import comparable
@@ -32,4 +32,5 @@ def hidden(index: Index, scan: Scan, ledger: Ledger) -> set[str]:
     folders = {folder for known in pushed for folder in (known.project, *known.folders)}
     candidates = hiding.marker_paths(folders)
     rules = hiding.rules(index.places, scan.markers, candidates, index.settings.exclude)
-    return hidden_among(rules, index, pushed) | index.planner.visibility.hidden
+    indexed = (entry.identity for entry in index.planner.catalog.entries.values())
+    return Lineage(rules, [*indexed, *pushed]).hidden | index.planner.visibility.hidden

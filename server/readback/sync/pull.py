@@ -9,7 +9,7 @@ from readback import periods
 from readback.archive import bundle, ledger, sync_state
 from readback.archive.bundle import BundleError
 from readback.archive.ledger import Listing, Peer
-from readback.gate.forgetting import delete_bundles
+from readback.archive.removal import delete_bundles
 from readback.places import write_atomically
 from readback.privacy import hiding
 from readback.sync import manifest

@@ -15,12 +15,11 @@ from msgspec.structs import replace
 
 from readback import periods
 from readback.answers.answer import clip, count, place
-from readback.answers.scope import IS_WORK
 from readback.archive import bundle, sync_state
 from readback.archive.bundle import SESSION_ID, BundleError
 from readback.archive.ledger import Listing, Pushed
 from readback.index.keeping import bundle_of
-from readback.index.rows import Session
+from readback.index.rows import IS_WORK, Session
 from readback.index.sessions import parts_of
 from readback.index.sources import source_of
 from readback.privacy import hiding

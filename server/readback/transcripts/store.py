@@ -4,14 +4,18 @@ import os
 import re
 import stat
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Final
 
 HISTORY = "history.jsonl"
-INDEXED = re.compile(r"projects/(?:.+\.jsonl|[^/]+/memory/[^/]+\.md)|history\.jsonl", re.S)
+INDEXED = re.compile(r"projects/(?:.+\.jsonl|[^/]+/memory/[^/]+\.md)|history\.jsonl", re.DOTALL)
 _ON_REQUEST = re.compile(r"sessions/[^/]+\.json|projects/[^/]+/[^/]+/tool-results/[^/]+\.txt")
 
 Stamp = tuple[int, int, int, int, int]
 """Size, modification time, change time, inode and mode: one changes whenever the file does."""
+SIZE: Final = 0
+MODIFIED: Final = 1
+INODE: Final = 3
+MODE: Final = 4
 
 
 class Store:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from readback import periods
+from readback.answers.answer import joined
 from readback.answers.context import Context
+from readback.answers.lookup import find_projects, find_session, near
 from readback.answers.path_filter import like, path_condition
-from readback.answers.scope import Scope, find_projects, find_session, near
+from readback.answers.scope import Scope
 from readback.errors import NotFoundError, UsageError
 from readback.index.database import FILE_BITS
 from readback.index.rows import placeholders
@@ -75,7 +77,8 @@ def build(context: Context, scope: Scope, given: dict[str, list[str]], has_words
     files: tuple[str, tuple[object, ...]] = ("", ())
     for name, table in (("role", _ROLES), ("kind", _KINDS)):
         chosen = [_choice(name, value, table) for value in _each(given, name)]
-        terms += ["(" + " OR ".join(f"({where})" for where, _ in chosen) + ")"] * bool(chosen)
+        if chosen:
+            terms.append("(" + " OR ".join(f"({where})" for where, _ in chosen) + ")")
         if chosen and all(names for _, names in chosen):
             columns = {column for _, names in chosen for column in names.split()}
     for name, condition in _CONDITIONS.items():
@@ -162,10 +165,8 @@ def _narrowed(context: Context, scope: Scope, given: dict[str, list[str]]) -> Sc
     except UsageError as error:
         raise NotFoundError(f"In before: or after:, {error}") from None
     if (start, end) != scope.period[:2]:
-        bounds = (("From", start, 0), ("before", end, periods.FOREVER))
-        label = " ".join(
-            f"{word} {periods.day_name(periods.local(moment))}"
-            for word, moment, never in bounds
-            if moment not in (never, 0)
-        ).replace("before", "Before", int(not start))
+        since = start and f"from {periods.day_name(periods.local(start))}"
+        until = end != periods.FOREVER and f"before {periods.day_name(periods.local(end))}"
+        label = joined(" ", since, until) or label
+        label = label[0].upper() + label[1:]
     return Scope(Period(start, end, label), projects, session)

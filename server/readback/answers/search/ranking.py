@@ -11,6 +11,7 @@ from readback.answers.search.terms import Term, phrase
 from readback.index.database import FILE_BITS
 from readback.index.rows import placeholders
 from readback.periods import DAY
+from readback.transcripts.events import Event
 
 _COLUMN_WEIGHTS = "1.0, 1.0, 1.0, 1.0, 0.3"  # user, assistant, action, error, decision
 _SCORED = 1_500
@@ -21,7 +22,7 @@ _READ = 15
 _COUNTED = 3_000
 """The session view counts terms, rarest first, until it has met this many passages."""
 _FUSION_K, _SESSION_WEIGHT, _CLOSENESS = 2, 0.4, 0.8
-_REWOUND, _ECHO, _SAME_PROJECT, _RECENT = 0.5, 0.5, 1.1, 0.03
+_REWOUND, _ECHO, _THIS_TURN, _SAME_PROJECT, _RECENT = 0.5, 0.5, 0.5, 1.1, 0.03
 
 
 Condition = tuple[str, tuple[object, ...]]
@@ -93,6 +94,8 @@ class Ranker:
         if passage.first not in self._sightings:
             filters = self._filters
             events = filters.events_between(self._context, passage.first, passage.last)
+            if passage.session == self._context.caller.session:
+                events = _out_of_view(self._context, passage, events)
             seen = sight(self.terms, events) if events else None
             # Otherwise the words may be in the events that were left out.
             is_whole = len(events) > passage.last - passage.first
@@ -133,6 +136,20 @@ class Ranker:
             where = f"search.rowid >> {FILE_BITS} IN ({files}) AND {where}"
             values = (*named, int(share * len(self._context.scan.files)) + 1, *values)
         return where, values
+
+
+def _out_of_view(context: Context, passage: Passage, events: list[Event]) -> list[Event]:
+    """The caller can see its own turn, except for what a compaction in it has taken away."""
+    session = context.owner(passage.first)
+    if not session or not events or events[-1].time < session.turn_began:
+        return events
+    summaries = context.events_of(session, "kind = 'summary' AND time >= ?", (session.turn_began,))
+    compacted = max((summary.time for summary in summaries), default=0)
+    return [
+        e
+        for e in events
+        if e.time < session.turn_began or (e.kind != "prompt" and e.time < compacted)
+    ]
 
 
 def _rarest(terms: list[Term], passages: int) -> list[Term]:
@@ -181,8 +198,8 @@ def _best_passages(
     )
     caller, found = context.caller, []
     for session, score, first, last, echo, rewound, time, key, project, turn_began, copied in rows:
-        is_the_question = session == caller.session and time >= turn_began
-        boost = 0.0 if copied or is_the_question else 1.0
+        is_this_turn = session == caller.session and time >= turn_began
+        boost = 0.0 if copied else _THIS_TURN if is_this_turn else 1.0
         boost *= (_ECHO if echo else 1) * (_REWOUND if rewound else 1)
         boost *= _SAME_PROJECT if project == caller.project else 1
         boost *= 1 + _RECENT * 0.5 ** (max(context.now - time, 0) / (30 * DAY))

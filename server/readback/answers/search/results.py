@@ -60,8 +60,11 @@ def answer(context: Context, query: catalog.Search) -> Answer:
     first, page = phrasings[0], context.page(query, 6 if context.budgeted else 10)
     has_words = any(parsed.words or parsed.phrases for parsed in phrasings)
     scope = resolve(context, query)
+    given = {
+        name: values for parsed in reversed(phrasings) for name, values in parsed.filters.items()
+    }
     try:
-        narrowing = filters.build(context, scope, first.filters, has_words)
+        narrowing = filters.build(context, scope, given, has_words)
     except NotFoundError as error:
         return Answer("Nothing found", [], 0, [str(error)])
     if has_words:
@@ -74,7 +77,7 @@ def answer(context: Context, query: catalog.Search) -> Answer:
         ):
             notes.insert(0, "Only weak matches: none of these holds most of what was asked.")
     else:
-        latest = _newest(context, narrowing, first.excluded) if first.filters else iter(())
+        latest = _newest(context, narrowing, first.excluded) if given else iter(())
         found = list(islice(latest, page.stop + 1))
         total, notes = len(found), []
     if not found:
@@ -83,7 +86,14 @@ def answer(context: Context, query: catalog.Search) -> Answer:
         )
     order = "best" if has_words else "newest"
     headline = f"{narrowing.scope.label}: {order} matches, one for each session"
-    return Answer(headline, [_hit(context, hit) for hit in found[page]], total, notes, page.start)
+    return Answer(
+        headline,
+        [_hit(context, hit) for hit in found[page]],
+        total,
+        notes,
+        page.start,
+        paging="open",
+    )
 
 
 def _ranked(

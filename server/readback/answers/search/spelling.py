@@ -29,40 +29,42 @@ def as_part(vocabulary: Vocabulary, word: str) -> Term | None:
 
 
 def corrected(context: Context, vocabulary: Vocabulary, word: str) -> str:
-    """The word of a visible passage that is one slip away, or two for a long word."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
+    """The word of a visible passage that is one slip away, or a little more for a long word."""
     typed = word.lower()
     # Digits mark an id or a version, of which a near one is simply another.
     if not _SHORTEST <= len(typed) <= _LONGEST or not (typed.isascii() and typed.isalpha()):
         return ""
-    slips = 2 if len(typed) >= _TWO_SLIPS_FROM else 1
-    for candidate, allowed in _candidates(vocabulary, typed, slips):
-        words = _words_near(context, candidate)
-        if best := process.extractOne(
-            typed, words, scorer=OSA.distance, processor=str.lower, score_cutoff=allowed
-        ):
-            return str(best[0])
-    return ""
+    slips = set(_one_slip(typed))
+    forms: list[str] = []
+    for candidate in _known(vocabulary, sorted(slips)):
+        forms += _words_near(context, candidate)
+        if meant := next((form for form in forms if form.lower() in slips), ""):
+            return meant
+    if len(typed) < _TWO_SLIPS_FROM:
+        return ""
+    # The history may hold only another form of the word: marshalnig finds marshal.
+    return _closest(typed, forms, 4) or _two_slips_away(context, typed)
 
 
-def _candidates(vocabulary: Vocabulary, typed: str, slips: int) -> Iterator[tuple[str, int]]:
-    """Words whose stem occurs, each with how far from the typed word a real form of it may be."""
+def _two_slips_away(context: Context, typed: str) -> str:
+    rows = context.db.execute(
+        "SELECT term FROM stems WHERE term >= ? AND term < ?", (typed[:3], typed[:3] + "\x7f")
+    )
+    stems = [stem for (stem,) in rows if len(stem) > 5]
+    stem = _closest(root_of(typed), stems, 4)
+    return _closest(typed, _words_near(context, stem), 2) if stem else ""
+
+
+def _closest(typed: str, words: list[str], most: int) -> str:
+    if not words:
+        return ""
+    from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    known = _known(vocabulary, sorted(set(_one_slip(typed))))
-    yield from ((word, slips) for word in known)
-    if slips > 1:
-        # The history may hold only another form of the word: marshalnig finds marshal.
-        yield from ((word, slips + 2) for word in known)
-        stems = vocabulary.db.execute(
-            "SELECT term FROM stems WHERE term >= ? AND term < ? ORDER BY doc DESC",
-            (typed[:3], typed[:3] + "\x7f"),
-        ).fetchall()
-        near = [s for (s,) in stems if len(s) > 5 and OSA.distance(s, typed[: len(s)]) <= slips]
-        for stem in sorted(near, key=lambda stem: OSA.distance(stem, root_of(typed)))[:4]:
-            yield stem, slips
+    best = process.extractOne(
+        typed, words, scorer=OSA.distance, processor=str.lower, score_cutoff=most
+    )
+    return best[0] if best else ""
 
 
 def _known(vocabulary: Vocabulary, words: list[str]) -> list[str]:

@@ -53,8 +53,12 @@ def understand(
             absent.append(word)
         if not (term and term.passages) or ("-" in word and word.islower()):
             terms = {part.word.lower(): part for part in _parts(vocabulary, word)} | terms
-    notes = [f"Corrected: {', '.join(corrections)}."] * bool(corrections)
-    notes += [f"Not found anywhere in the history: {', '.join(absent)}."] * bool(absent)
+    told = {
+        "Corrected": corrections,
+        "Not found anywhere in the history": absent,
+        "Left out for a leading minus (put it in quotes to search for it)": parsed.excluded,
+    }
+    notes = [f"{what}: {', '.join(words)}." for what, words in told.items() if words]
     # Words that a quarter of the passages hold weigh little, and cost the most to find.
     ordered = sorted(terms, key=lambda word: terms[word].passages)
     common = [word for word in ordered if terms[word].passages > max(vocabulary.size / 4, _FEW)]

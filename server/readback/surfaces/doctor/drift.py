@@ -34,7 +34,7 @@ def check(index: Index, names: Names) -> Check:
                 survey.take_line(line)
     versions = sorted(survey.versions, key=lambda version: [*map(int, version.split("."))])
     span = " to ".join(dict.fromkeys(versions[:1] + versions[-1:]))
-    seen = count(survey.records, "recent record") + f" from Claude Code {span}" * bool(span)
+    seen = count(survey.records, "recent record") + (f" from Claude Code {span}" if span else "")
     if not survey.drift:
         return Check("records", "ok", f"{seen}, all as schema/ describes them.")
     return Check(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import tomli_w
+import tomlkit
 
 import readback
 from readback.places import shipped
@@ -32,7 +32,7 @@ def files() -> dict[str, bytes]:
         else:
             found[f"server/{target}"] = shipped(name).read_bytes()
     return {
-        "pyproject.toml": tomli_w.dumps(_pinned(source)).encode(),
+        "pyproject.toml": tomlkit.dumps(_pinned(source)).encode(),
         "icon.png": shipped("assets/icon.png").read_bytes(),
         "LICENSE": shipped("LICENSE").read_bytes(),
         **dict(sorted(found.items())),

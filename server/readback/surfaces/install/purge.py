@@ -19,7 +19,7 @@ _FILES = re.compile(
 )
 _FOLDERS = ("index", "archive", "pulled", "sync")
 """Anyone might use these names, so only what is inside is deleted: a folder for each store."""
-_OF_A_STORE = re.compile(r"[0-9a-f]{12}")
+_OF_A_STORE = re.compile(r"[0-9a-f]{8}")
 _SYNC_KEY = re.compile(r"key\.(?:txt|lock)|\.key\.txt\.\w{8}\.tmp")
 
 

@@ -1,0 +1,1 @@
+"""The owner's controls, a module each."""

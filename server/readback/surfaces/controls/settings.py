@@ -1,0 +1,51 @@
+"""`readback config`."""
+
+import argparse
+import json
+from typing import Any
+
+from readback import config
+from readback.errors import UsageError
+from readback.gate.outgoing import document
+from readback.places import Places
+from readback.privacy import switch
+from readback.privacy.inert import printable
+from readback.privacy.redaction import Redactor
+from readback.surfaces.controls.index import index_all
+
+
+def configure(_: str, parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", type=str.lower, choices=("get", "set"))
+    parser.add_argument("key", nargs="?", metavar="KEY")
+    parser.add_argument(
+        "value", nargs="*", metavar="VALUE", help="for a list, a word each, or JSON"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(_: str, options: argparse.Namespace) -> int:
+    places, is_set = Places.find(), options.action == "set"
+    if bool(options.action) != bool(options.key) or is_set != bool(options.value):
+        raise UsageError("Use `config`, `config get KEY` or `config set KEY VALUE`.")
+    name = config.known_name(options.key) if options.key else ""
+    if is_set:
+        config.save(places, {name: config.parse_value(name, options.value)})
+    settings = config.load(places)
+    values = {key: value for key, value in settings.flat().items() if name in ("", key)}
+    if options.json:
+        text = document(
+            [{"key": key, "value": value} for key, value in values.items()], len(values)
+        )
+    elif options.action == "get":
+        text = values[name] if isinstance(values[name], str) else _spelt(values[name])
+    else:
+        text = "\n".join(f"{key} = {_spelt(value)}" for key, value in values.items())
+        text = text if name else f"# {places.config}\n{text}"
+    print(Redactor()(printable(text)))
+    if is_set and name == "keep" and settings.keep and not switch.is_off(places):
+        index_all(places)
+    return 0
+
+
+def _spelt(value: Any) -> str:
+    return "(not set)" if value is None else json.dumps(value, ensure_ascii=False)
