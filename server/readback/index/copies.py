@@ -1,7 +1,7 @@
 """Gives each event one owner, so that what a fork copied counts once."""
 
 import sqlite3
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -32,6 +32,39 @@ class _Claim(NamedTuple):
     number: int = 0
 
 
+class Standing(NamedTuple):
+    """What the claims of a file's events are made from."""
+
+    claim: _Claim
+    marked_copies: int = 0
+
+
+def standing_of(db: sqlite3.Connection, file: int) -> Standing:
+    row = db.execute("SELECT entry, bookmark FROM files WHERE id = ?", (file,)).fetchone()
+    if not row[0]:
+        return Standing(_Claim(is_second_hand=True))
+    entry = msgspec.json.decode(row[0], type=Entry)
+    facts = msgspec.msgpack.decode(row[1], type=Bookmark).facts
+    kind = source_of(entry.path).kind
+    claim = _Claim(
+        is_second_hand=kind == "pulled",
+        is_subagents=kind == "agent",
+        generation=len(entry.identity.forked_from),
+        ended=facts.ended,
+        path=entry.path,
+    )
+    return Standing(claim, facts.copied_events)
+
+
+def unsettled_by_growth(db: sqlite3.Connection, file: int, before: Standing) -> set[int]:
+    """A file's kin, if what was appended to it may have changed its rank among them."""
+    kin, after = kin_of(db, file), standing_of(db, file)
+    first, last = before.claim.ended, after.claim.ended
+    only_ends_later = after == before._replace(claim=before.claim._replace(ended=last))
+    passes_another = any(first <= standing_of(db, o).claim.ended <= last for o in kin - {file})
+    return set() if only_ends_later and not passes_another else kin
+
+
 def kin_of(db: sqlite3.Connection, file: int) -> set[int]:
     """The file and those that share events with it; nothing if none does."""
     others = {other for (other,) in db.execute("SELECT other FROM kin WHERE file = ?", (file,))}
@@ -57,28 +90,13 @@ def forget_kin(db: sqlite3.Connection, file: int) -> set[int]:
 
 def settle(db: sqlite3.Connection, files: set[int]) -> set[str]:
     """Mark the copies in these files. Returns the sessions in which that changed anything."""
-
-    @cache
-    def standing(file: int) -> tuple[_Claim, int]:
-        """What the claims of a file's events share, and the first that is not marked as a copy."""
-        row = db.execute("SELECT entry, bookmark FROM files WHERE id = ?", (file,)).fetchone()
-        if not row[0]:
-            return _Claim(is_second_hand=True), 0
-        entry = msgspec.json.decode(row[0], type=Entry)
-        facts = msgspec.msgpack.decode(row[1], type=Bookmark).facts
-        kind = source_of(entry.path).kind
-        shared = _Claim(
-            is_second_hand=kind == "pulled",
-            is_subagents=kind == "agent",
-            generation=len(entry.identity.forked_from),
-            ended=facts.ended,
-            path=entry.path,
-        )
-        return shared, span(file)[0] + facts.copied_events
+    standing = cache(partial(standing_of, db))
 
     def claim(number: int) -> _Claim:
-        shared, first_own = standing(number >> FILE_BITS)
-        return shared._replace(is_marked_as_copy=number < first_own, number=number)
+        file = number >> FILE_BITS
+        shared, marked_copies = standing(file)
+        is_marked = number - span(file)[0] < marked_copies
+        return shared._replace(is_marked_as_copy=is_marked, number=number)
 
     changed = set()
     for file in files:

@@ -14,7 +14,7 @@ from readback.locks import lock
 from readback.places import Places, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 4
+FORMAT = 5
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -57,8 +57,10 @@ CREATE INDEX corrections ON events (time) WHERE detail = 'correction';
 
 -- Files that share events, as a fork does with its parent.
 CREATE TABLE kin (file INTEGER, other INTEGER, PRIMARY KEY (file, other)) WITHOUT ROWID;
--- Where each session's lines are in history.jsonl.
-CREATE TABLE history (session TEXT, offset INTEGER, PRIMARY KEY (session, offset)) WITHOUT ROWID;
+-- Where each session's lines are in history.jsonl, and whether its transcript has the prompt too.
+CREATE TABLE history (
+    session TEXT, offset INTEGER, matched INTEGER, PRIMARY KEY (session, offset)
+) WITHOUT ROWID;
 
 -- `echo` marks a passage that asked readback, and so may only repeat what is found elsewhere.
 CREATE TABLE passages (first INTEGER PRIMARY KEY, last INTEGER, echo INTEGER, failed INTEGER);

@@ -48,14 +48,17 @@ def parts_of(db: sqlite3.Connection, session: str) -> list[Part]:
     return parts
 
 
-def settle(db: sqlite3.Connection, session: str, visibility: Visibility) -> None:
+def settle(db: sqlite3.Connection, session: str, visibility: Visibility, *, remark: bool) -> None:
+    """Without `remark`, what is marked as rewound is known to be right, which spares a scan."""
     parts = parts_of(db, session) if session else []
     if not parts:
         db.execute("DELETE FROM sessions WHERE id = ?", (session,))
         return
     entry, facts = parts[0]
     identity, source, tail = entry.identity, source_of(entry.path), facts.tail or Tail()
-    _mark_rewound(db, parts)
+    # Of two transcripts of one session, either becomes the main one by growing.
+    if remark or any(source_of(part.entry.path).kind != "agent" for part in parts[1:]):
+        _mark_rewound(db, parts)
     files = [*(part.entry.id for part in parts), *threads.files_of(db, entry)]
     started, title = next(filter(any, (_opening(db, file) for file in files)), (0, ""))
     # A transcript moves to a worktree's folder, and is resumed from there.

@@ -2,17 +2,28 @@
 
 import re
 import sqlite3
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from typing import NamedTuple
 
 from readback.index.database import span
 from readback.index.reading import SourceReader
 from readback.transcripts import history
-from readback.transcripts.draft import Bookmark
+from readback.transcripts.draft import Bookmark, Draft
 from readback.transcripts.events import Event, Identity
-from readback.transcripts.store import HISTORY
+from readback.transcripts.store import HISTORY, Store
 from readback.transcripts.typed import without_wrappers
 
 _PLACEHOLDER = re.compile(r"\[(?:Pasted text|Image|\.\.\.Truncated text|redacted:|paste)[^\]]*\]")
+_TEXTS_AT_ONCE = 16
+
+
+class _Prompt(NamedTuple):
+    offset: int
+    time: int
+    text: str
+    sample: str
+    """A stretch that a transcript would hold as it is, without white space."""
 
 
 def path_for(session: str) -> str:
@@ -20,24 +31,51 @@ def path_for(session: str) -> str:
 
 
 def missing_prompts(db: sqlite3.Connection, session: str, reader: SourceReader) -> list[Event]:
-    offsets = db.execute("SELECT offset FROM history WHERE session = ?", (session,)).fetchall()
-    files = "SELECT id FROM files WHERE session = ? AND path LIKE 'projects/%'"
-    spans = [span(file) for (file,) in db.execute(files, (session,))] if offsets else []
-    if not spans:
+    """A prompt that is matched is marked, and not sought again while the transcript only grows."""
+    unmatched = "SELECT offset FROM history WHERE session = ? AND NOT matched"
+    offsets = [offset for (offset,) in db.execute(unmatched, (session,))]
+    transcripts = "SELECT id FROM files WHERE session = ? AND path LIKE 'projects/%'"
+    files = [file for (file,) in db.execute(transcripts, (session,))] if offsets else []
+    if not files:
         return []
+    draft = reader.draft(Identity(session), Bookmark())
+    missing = sought = list(_prompts_at(reader.store, offsets, draft))
+    for typed in _typed_in(db, files):
+        missing = [prompt for prompt in missing if prompt.sample not in typed]
+        if not missing:
+            break
+    db.executemany(
+        "UPDATE history SET matched = 1 WHERE session = ? AND offset = ?",
+        [(session, prompt.offset) for prompt in set(sought).difference(missing)],
+    )
+    for prompt in missing:
+        draft.mark.time, draft.offset = prompt.time, -1
+        draft.add("prompt", f"{session}/{prompt.time}/{prompt.text}", prompt.text, "history")
+    return list(draft.events.values())
+
+
+def _prompts_at(store: Store, offsets: list[int], draft: Draft) -> Iterator[_Prompt]:
+    with suppress(OSError), store.open(HISTORY) as file:
+        for offset in offsets:
+            _, _, entry = next(history.entries(file, offset), (0, 0, None))
+            if entry and entry.session_id == draft.identity.session and 0 < entry.timestamp < 2**43:
+                text = draft.clean(without_wrappers(entry.display).strip())
+                longest = max(_PLACEHOLDER.split(text), key=len)
+                if sample := _squeezed(longest)[:200]:
+                    yield _Prompt(offset, entry.timestamp, text, sample)
+
+
+def _typed_in(db: sqlite3.Connection, files: list[int]) -> Iterator[str]:
+    """What the person typed, many texts to a string, the latest first."""
     typed = (
         "SELECT text FROM events WHERE number BETWEEN ? AND ?"
-        " AND kind IN ('prompt', 'slash', 'answer', 'feedback')"
+        " AND kind IN ('prompt', 'slash', 'answer', 'feedback') ORDER BY number DESC"
     )
-    known = "".join("".join(text.split()) for s in spans for (text,) in db.execute(typed, s))
-    draft = reader.draft(Identity(session), Bookmark())
-    with suppress(OSError), reader.store.open(HISTORY) as file:
-        for (offset,) in offsets:
-            _, _, entry = next(history.entries(file, offset), (0, 0, None))
-            if not entry or entry.session_id != session or not 0 < entry.timestamp < 2**43:
-                continue
-            text = draft.clean(without_wrappers(entry.display).strip())
-            if "".join(max(_PLACEHOLDER.split(text), key=len).split())[:200] not in known:
-                draft.mark.time, draft.offset = entry.timestamp, -1
-                draft.add("prompt", f"{session}/{entry.timestamp}/{text}", text, "history")
-    return list(draft.events.values())
+    for file in files:
+        with closing(db.execute(typed, span(file))) as rows:
+            while some := rows.fetchmany(_TEXTS_AT_ONCE):
+                yield "\n".join(_squeezed(text) for (text,) in some)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())

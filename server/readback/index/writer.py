@@ -28,6 +28,7 @@ class Writer:
         self._reader = reader
         self._sessions: set[str] = set()
         self._retyped: set[str] = set()
+        self._remarked: set[str] = set()
         self._sharing: set[int] = set()
 
     def write(self, batch: Batch, old: Entry | None) -> None:
@@ -36,14 +37,19 @@ class Writer:
             self.remove(old, successors=batch.events if entry.shown else [])
             old = None
         entry.id = old.id if old else self._new_file(entry.path)
+        standing = copies.standing_of(db, old.id) if old and copies.kin_of(db, old.id) else None
         self._save(entry, mark if entry.shown else Bookmark(mark.offset, mark.fingerprint))
+        if standing:
+            self._sharing.update(copies.unsettled_by_growth(db, entry.id, standing))
+        if not (old and _comes_after_all_rewinds(batch, old)):
+            self._remarked.add(entry.identity.session)
         if entry.shown and source_of(entry.path).kind in ("archive", "pulled"):
             self._put_bundle(entry, batch.events)
         elif entry.shown:
             self._put_events(entry.id, batch.events, appended=bool(old))
         if not old or any(event.kind in TYPED for event in batch.events):
             self._retyped.add(entry.identity.session)
-        db.executemany("INSERT OR IGNORE INTO history VALUES (?, ?)", batch.history)
+        db.executemany("INSERT OR IGNORE INTO history VALUES (?, ?, 0)", batch.history)
         self._retyped.update(session for session, _ in batch.history)
 
     def withhold(self, entry: Entry) -> None:
@@ -59,7 +65,9 @@ class Writer:
             scrub = not successors or _loses_text(events_between(db, *span(file)), successors)
             self._remove_file(file, scrub=scrub)
         db.execute("UPDATE state SET removals = removals + 1")
+        db.execute("UPDATE history SET matched = 0 WHERE session = ?", (entry.identity.session,))
         self._retyped.add(entry.identity.session)
+        self._remarked.add(entry.identity.session)
         if source_of(entry.path).kind == "history":
             self._retyped.update(row[0] for row in db.execute("SELECT session FROM history"))
             db.execute("DELETE FROM history")
@@ -71,9 +79,10 @@ class Writer:
         for session in self._retyped:
             self._match_history(session)
         for session in self._sessions | self._retyped | copies.settle(db, self._sharing):
-            settle(db, session, visibility)
+            settle(db, session, visibility, remark=session in self._remarked)
         db.execute("COMMIT")
-        self._sessions, self._retyped, self._sharing = set(), set(), set()
+        for pending in (self._sessions, self._retyped, self._remarked, self._sharing):
+            pending.clear()
 
     def touch(self, session: str) -> None:
         self._begin()
@@ -109,8 +118,6 @@ class Writer:
 
     def _put_events(self, file: int, events: list[Event], *, appended: bool) -> None:
         db, (first, last) = self._db, span(file)
-        if appended:
-            self._sharing.update(copies.kin_of(db, file))
         if not events:
             return
         for event in events:
@@ -144,6 +151,15 @@ class Writer:
             self._remove_file(file, scrub=not still_typed.fetchone())
         if events:
             self._put_events(self._new_file(path, session), events, appended=False)
+
+
+def _comes_after_all_rewinds(batch: Batch, old: Entry) -> bool:
+    """Whether a batch only carries a main transcript on, and so moves no mark."""
+    if source_of(old.path).kind != "main":
+        return False
+    rewinds = batch.bookmark.facts.rewinds
+    last_prompt = rewinds[-1][0] if rewinds else -1
+    return last_prompt < old.offset and all(event.offset >= last_prompt for event in batch.events)
 
 
 def _loses_text(old: Iterable[Event], new: Iterable[Event]) -> bool:
