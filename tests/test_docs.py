@@ -28,8 +28,9 @@ def test_links_lead_somewhere_and_commands_exist(page):
 
 def test_the_readmes_example_questions_run(captured):
     lines = re.findall(
-        r"^readback (.*)", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE
+        r"^readback ([^#\n]*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE
     )
-    assert len(lines) > 5
-    for line in lines:
-        captured.text(*shlex.split(line, comments=True))
+    questions = [line for line in lines if not line.startswith("answers")]
+    assert len(questions) > 5
+    for line in questions:
+        captured.text(*shlex.split(line))

@@ -7,7 +7,7 @@ import sys
 def main() -> None:
     # Importing makes many objects and no garbage, so early collections only cost time.
     gc.set_threshold(200_000)
-    if sys.argv[1:] == ["hook"]:
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
         from readback.surfaces.hooks import main as run
     else:
         from readback.surfaces.cli import main as run

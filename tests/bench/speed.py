@@ -34,7 +34,8 @@ HARD_QUERIES = [
     "conditonally bundeled redudant templaet",
 ]
 KEYWORDS = """checkpoint metadata, rebase conflict, lint errors, session state, git hooks,
-    transcript, integration tests, shadow branch, pull request review, worktree, token usage, readme"""
+    transcript, integration tests, shadow branch, pull request review, worktree, token usage,
+    readme"""
 ERROR = "internal/run.go:41:2: Error return value is not checked (errcheck)"
 
 
