@@ -1,5 +1,6 @@
 """A damaged line costs only itself."""
 
+import io
 import json
 import os
 
@@ -133,6 +134,17 @@ def test_an_excluded_folder_hides_a_session_however_many_came_before_it(machine)
     assert len(machine.items("sessions")) == 1
     session.user("go on", cwd="/work/secret")
     assert machine.items("sessions") == []
+
+
+@given(st.lists(st.integers(0, 70_000), max_size=12), st.integers(0, 40_000))
+def test_lines_of_any_length_come_out_whole_while_the_caller_moves_in_the_file(lengths, last):
+    data = b"".join(b"x" * length + b"\n" for length in lengths) + b"y" * last
+    file, found = io.BytesIO(data), []
+    for start, end, line in lines.lines(file, 0):
+        assert line == data[start:end]
+        found.append(line)
+        file.seek(0)
+    assert found == data.splitlines(keepends=True)
 
 
 @given(st.binary(max_size=60), st.binary(max_size=60))

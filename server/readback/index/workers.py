@@ -8,7 +8,8 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager
 
 import msgspec
 
@@ -17,9 +18,10 @@ from readback.index.reading import Batch, Job, SourceReader
 from readback.places import Places
 
 _MAX_WORKERS = 4  # More would only wait for the one writer.
-_TASKS_AHEAD = 3
+_TASKS_AHEAD = 12  # Enough to keep a worker busy through a commit.
 _SWITCH_SECONDS = 0.0005
-_TASK_BYTES = 8 << 20
+_GC_THRESHOLD = 50_000
+_TASK_BYTES = 4 << 20
 _TASK_FILES = 100
 _reader: SourceReader
 
@@ -34,24 +36,38 @@ def read_in_parallel(
     workers = max(1, min((os.cpu_count() or 1) - 1, _MAX_WORKERS))
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, _start, (places, settings))
-    running: list[Future[bytes]] = []
-    # A worker stands still until the pool's thread has taken its result, one pipeful at a turn.
-    usual_interval = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    tasks: dict[Future[bytes], list[Job]] = {}
     try:
-        while jobs or running:
-            while jobs and len(running) < _TASKS_AHEAD * workers:
-                running.append(pool.submit(_read, _next_task(jobs)))
-            done = next(filter(Future.done, running), None)
-            if jobs and not done:
-                yield reader.read(jobs.popleft())
-                continue
-            done = done or running[0]
-            running.remove(done)
-            yield from msgspec.json.decode(done.result(), type=list[Batch])
+        with _tuned_for_reading():
+            while jobs or tasks:
+                while jobs and len(tasks) < _TASKS_AHEAD * workers:
+                    task = _next_task(jobs)
+                    tasks[pool.submit(_read, task)] = task
+                newest = next(reversed(tasks))
+                if done := next(filter(Future.done, tasks), None):
+                    del tasks[done]
+                    yield from msgspec.json.decode(done.result(), type=list[Batch])
+                elif jobs:
+                    yield reader.read(jobs.popleft())
+                elif newest.cancel():
+                    yield from map(reader.read, tasks.pop(newest))
+                else:
+                    wait(tasks, return_when=FIRST_COMPLETED)
     finally:
-        sys.setswitchinterval(usual_interval)
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def _tuned_for_reading() -> Iterator[None]:
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
+    # A worker stands still until the pool's thread has taken its result, one pipeful at a turn.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(_GC_THRESHOLD)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)
 
 
 def _next_task(jobs: deque[Job]) -> list[Job]:
@@ -67,7 +83,7 @@ def _start(places: Places, settings: Settings) -> None:
     global _reader
     _reader = SourceReader(places, settings)
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(_GC_THRESHOLD)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -18,6 +18,8 @@ from readback.transcripts.draft import Bookmark
 from readback.transcripts.events import TYPED, Event
 
 _PUT_EVENT = f"INSERT OR REPLACE INTO events VALUES ({placeholders(len(Event.__struct_fields__))})"
+# Binding None otherwise begins with a slow search for an adapter, and most events hold one.
+sqlite3.register_adapter(type(None), lambda none: none)
 
 
 class Writer:

@@ -13,7 +13,7 @@ from readback.transcripts.records import Link, Record
 MAX_LINE = 32 << 20
 NEWLINE = ord("\n")
 FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
-_FIRST_BLOCK, _LARGEST_BLOCK = 1 << 14, 1 << 18
+_FIRST_BLOCK, _LARGEST_BLOCK = 1 << 14, 1 << 19
 _MAX_FALSE_STARTS = 64
 _OBJECT_START = re.compile(r'\{\s*"')
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -29,7 +29,7 @@ _TAKES_TEXT = _PRINTERS | _PATCHERS | _INTERPRETERS | _HOSTS | {"jq", "awk"}
 
 _SCRIPT_OPTION = lazy(r"-[a-zA-Z]{0,3}[ceEpr] | --eval | --print | -[cC]ommand | eval")
 # Written text needs a source and a sink; most commands lack one, and are never parsed.
-_SOURCE = lazy(r"<< | echo | print | yes | jq | patch")
+_SOURCES = ("<<", "echo", "print", "yes", "jq", "patch")
 _SINK = lazy(
     r""">(?! &[12] | [ ]?/dev/null ) | << | tee | patch | apply | sponge | of= | crontab
       | /dev/stdin | <\( | [ ] (?: am | ed | ex ) \b"""
@@ -80,12 +80,14 @@ def _masked(text: str, shells: int, stored: bool = False) -> str:
 
 
 def _may_write(text: str) -> bool:
-    if _SOURCE().search(text):
+    if any(map(text.__contains__, _SOURCES)):
         if _SINK().search(text):
             return True
     elif not _INLINE_SCRIPT().search(text):
         return False
-    return bool(_SINK().search(text) or _WRITES_FILE().search(text))
+    elif _SINK().search(text):
+        return True
+    return _WRITES_FILE().search(text) is not None
 
 
 def _edits(script: list[Command], text: str, shells: int, all_stored: bool) -> Iterator[_Edit]:
