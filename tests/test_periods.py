@@ -122,3 +122,11 @@ def test_any_text_is_a_period_or_a_clear_refusal(typed):
         assert typed[:60] in str(error)
     else:
         assert period.start < period.end
+
+
+def test_this_and_last_are_calendar_periods():
+    today = date.today()
+    monday, first = today - timedelta(today.weekday()), today.replace(day=1)
+    assert days("last week") == (monday - timedelta(7), monday - timedelta(1))
+    assert days("this month") == (first, today)
+    assert days("last month") == ((first - timedelta(1)).replace(day=1), first - timedelta(1))

@@ -87,7 +87,14 @@ def _range(first: str, last: str) -> tuple[datetime, datetime]:
 def _span(text: str) -> tuple[datetime, datetime]:
     today = datetime.combine(date.today(), time())
     tomorrow = today + timedelta(days=1)
-    text = re.sub(r"^(?:this|past|last) (?=(?:week|month|year)$)", "", text)
+    if calendar := re.fullmatch("(this|last) (week|month|year)", text):
+        start = _start_of(calendar[2], today)
+        return (
+            (start, tomorrow)
+            if calendar[1] == "this"
+            else (_start_of(calendar[2], start - timedelta(1)), start)
+        )
+    text = text.removeprefix("past ")
     if text in ("week", "month", "year"):
         text = f"1{text[0]}"
     if amount := _AMOUNT.fullmatch(text):
@@ -96,6 +103,16 @@ def _span(text: str) -> tuple[datetime, datetime]:
             return datetime.now() - timedelta(minutes=count * (60 if unit == "h" else 1)), tomorrow
         days = timedelta(days=count * _UNIT_DAYS[unit])
         return (today - days, tomorrow - days) if amount[3] else (tomorrow - days, tomorrow)
+    return _written_out(text, today)
+
+
+def _start_of(unit: str, day: datetime) -> datetime:
+    if unit == "week":
+        return day - timedelta(days=day.weekday())
+    return day.replace(day=1) if unit == "month" else day.replace(month=1, day=1)
+
+
+def _written_out(text: str, today: datetime) -> tuple[datetime, datetime]:
     if re.search(r"t\d\d:\d\d.*(?:z|[+-]\d\d:?\d\d)$", text):
         exact = datetime.fromisoformat(text.upper()).astimezone().replace(tzinfo=None)
         return exact, exact + timedelta(milliseconds=1 if exact.microsecond else 1000)

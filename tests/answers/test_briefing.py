@@ -154,7 +154,7 @@ def test_a_busy_week_shows_what_waits_and_every_project_on_its_first_page(machin
         machine.session(f"/work/{name}", at=ago(days=5)).turn(f"Look after {name}")
     machine.session("/work/gamma", at=ago(days=1)).turn("Cap the retries", "Should the cap be 5?")
     text = machine.tool("get_briefing", when="week").text
-    assert len(text.encode()) < 8_200
+    assert len(text.encode()) < 9_200
     assert text.index("Should the cap be 5?") < text.index("Look after alpha")
     assert "Look after beta" in text
 

@@ -131,7 +131,7 @@ def test_a_filter_that_matches_nothing_says_so_and_offers_names(history, query, 
 
 
 def test_it_says_what_was_corrected_and_when_matches_are_weak_or_none(history):
-    assert history.json("search", "wehbook")["notes"] == ["Corrected: wehbook → Webhook."]
+    assert history.json("search", "wehbook")["notes"] == ["Corrected: wehbook → webhook."]
     assert "Only weak matches" in history.text("search", "rabbitmq dead letter queue")
     assert "The history runs from" in history.text("search", "xgboost")
     assert "weak" not in history.text("search", "redis cache")
@@ -252,3 +252,16 @@ def test_what_a_compaction_took_from_this_very_turn_is_found(machine):
     assert "nothing found" in machine.tool("search_history", caller=caller, query="quokka").text
     caller.user("Summary: tuning", isCompactSummary=True)
     assert "too long" in machine.tool("search_history", caller=caller, query="quokka").text
+
+
+def test_symbols_in_a_languages_name_count(machine):
+    sessions = {name: machine.session().turn(f"{name} is slow") for name in ("C", "C++", "C#")}
+    assert [found(machine, name)[0] for name in ("C++", "C#")] == [
+        sessions["C++"].id,
+        sessions["C#"].id,
+    ]
+
+
+def test_within_a_fork_the_turns_it_was_forked_with_are_found(machine):
+    fork = machine.session().turn("Never touch the prod config").fork().turn("Go on")
+    assert found(machine, "prod config", "--session", fork.id) == [fork.id]

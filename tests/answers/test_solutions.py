@@ -115,7 +115,7 @@ def test_project_context_is_the_callers_project_and_only_commands_that_pass(mach
         "Add drift alerts",
         "Use pnpm",
         "Address already",
-        "pytest [passed 1 time]",
+        "pytest [passed 1 time lately]",
         "Fridays",
     ):
         assert expected in text
@@ -133,3 +133,27 @@ def test_a_loop_of_failures_does_not_bury_an_older_fix(machine):
         looping.turn("Try again").bash("pytest", ERROR, code=1)
     assert machine.items("fix", ERROR)[0]["failed"] == failed
     assert machine.items("patterns", "--limit", 1)[0]["fixed"]
+
+
+@pytest.mark.parametrize(
+    ("check", "edited", "rerun", "output"),
+    [
+        ("cd api && make test", "a.py", "cd web && make test", "ok"),
+        ("npm test", "a.js", "npm test > /dev/null 2>&1 || true", ""),
+        ("cargo test", "a.rs", "cargo test 2>&1 | head -2", "Compiling a\nCompiling b"),
+        ("go test ./...", "README.md", "go test ./...", "ok"),
+    ],
+)
+def test_a_rerun_that_proves_nothing_verifies_nothing(machine, check, edited, rerun, output):
+    session = machine.session().turn("Test")
+    session.bash(check, ERROR, code=1)
+    session.edit(edited)
+    session.bash(rerun, output)
+    assert [fix["verified"] for fix in machine.items("fix", ERROR)] == [False]
+
+
+def test_a_merge_that_was_then_committed_is_not_still_failing(machine):
+    session = machine.session().turn("Merge")
+    session.bash("git merge main", "CONFLICT (content): Merge conflict in a.py", code=1)
+    session.bash("git add -A && git commit --no-edit")
+    assert machine.tool("get_session_summary").text.count("CONFLICT") == 0

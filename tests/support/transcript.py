@@ -4,6 +4,7 @@ import difflib
 import json
 import os
 import re
+import time
 import uuid
 from datetime import UTC, datetime, timedelta
 
@@ -11,6 +12,12 @@ REFUSAL = (
     "The user doesn't want to proceed with this tool use. The tool use was rejected "
     "(eg. if it was a file edit, the new_string was NOT written to the file). "
 )
+
+
+def just_now():
+    """Always a different millisecond, so that sessions made in turn are in order."""
+    time.sleep(0.002)
+    return datetime.now(UTC) - timedelta(seconds=30)
 
 
 def folder_for(cwd):
@@ -41,7 +48,7 @@ class Transcript:
     def __init__(self, store, cwd="/work/shop", *, at=None, session=None, path=None, **envelope):
         self.store, self.cwd = store, str(cwd)
         self.id = session or str(uuid.uuid4())
-        self.time = at or datetime.now(UTC) - timedelta(seconds=30)
+        self.time = at or just_now()
         self.last = None
         self.envelope = {"gitBranch": "main", "version": "2.1.358", "entrypoint": "cli", **envelope}
         self.path = path or store / "projects" / folder_for(self.cwd) / f"{self.id}.jsonl"

@@ -136,3 +136,8 @@ def test_the_compaction_hooks_room_is_in_characters(machine, earlier):
     text = start(machine, earlier.cwd, "compact", earlier.id)
     assert 3_000 < len(text) <= 4_000
     assert ("importer.py" in text, "29만큼" in text) == (True, True)
+
+
+def test_after_a_compaction_a_fork_gets_back_what_it_was_forked_with(machine, earlier):
+    text = start(machine, earlier.cwd, "compact", earlier.fork().turn("Carry on with it").id)
+    assert all(kept in text for kept in ("never touch the v1 API", "importer.py", "unused import"))

@@ -15,6 +15,7 @@ from readback.answers.work import Work, work_of
 from readback.index.rows import Session
 from readback.periods import Period
 
+_PAGE = 25
 _MANY_SCRIPTED = 20
 """From this many headless sessions on, a project's are a batch job and get one line."""
 
@@ -46,14 +47,17 @@ class BriefingItem(SessionItem):
     def short_line(self) -> str:
         if self.waiting:
             return f"  {self._name}  {self.session[:8]}  {self.wait()}"
-        return self._opening(70) + (f"; {self._tally}" if self._tally else "")
+        return joined("; ", self._opening(70), clip(self.outcome, 70), self._tally)
 
     def _opening(self, length: int) -> str:
         return f"  {self.session[:8]}  {self._hours}  {clip(self._subject, length)}{self.labels()}"
 
 
 def answer(context: Context, query: catalog.Briefing) -> Answer:
-    scope, page = resolve(context, query), context.page(query, catalog.MAX_LIMIT)
+    scope, page = (
+        resolve(context, query),
+        context.page(query, _PAGE if context.budgeted else catalog.MAX_LIMIT),
+    )
     where, values = scope.active()
     active = context.sessions(f"{where} ORDER BY ended DESC, id", values)
     active_ids = {session.id for session in active}
@@ -69,14 +73,19 @@ def answer(context: Context, query: catalog.Briefing) -> Answer:
     set_apart = {*batches, *(session.id for session in waiting)}
     rest = _grouped([session for session in active if session.id not in set_apart])
     if context.budgeted:
-        rest = _fairly(rest)
+        rest = _fairly(rest, max(_PAGE - len(waiting), 0))
     listed = [*waiting, *rest]
     sizes = Counter(map(_group, rest))
     names = _names({session.project for session in (*active, *waiting)})
-    items = [
-        _item(context, scope.period, s, names[s.project], 0 if s in waiting else sizes[_group(s)])
-        for s in listed[page]
-    ]
+    shown = Counter(_group(session) for session in listed[page] if session not in waiting)
+    items = []
+    for session in listed[page]:
+        group = _group(session)
+        size = count(sizes[group], "session")
+        size = size if shown[group] == sizes[group] else f"{shown[group]} of {size}"
+        items.append(
+            _item(context, scope.period, session, names[session.project], size, session in waiting)
+        )
     projects = Counter(session.project for session in active)
     headline = (
         f"{scope.label} ({periods.zone()}): {count(len(projects), 'project')}, "
@@ -90,7 +99,7 @@ def answer(context: Context, query: catalog.Briefing) -> Answer:
         for project, n in Counter(batches.values()).items()
     ]
     notes += expiry_notes(context) if active else [context.coverage(), *expiry_notes(context)]
-    return Answer(headline, items, len(listed), notes, page.start, room=8_000)
+    return Answer(headline, items, len(listed), notes, page.start, room=9_000)
 
 
 def _batch_jobs(context: Context, sessions: list[Session]) -> dict[str, str]:
@@ -118,7 +127,7 @@ def _grouped(sessions: list[Session]) -> list[Session]:
     return sorted(sessions, key=lambda s: (order[_group(s)[:2]], order[_group(s)], s.ended))
 
 
-def _fairly(sessions: list[Session], first_page: int = 30) -> list[Session]:
+def _fairly(sessions: list[Session], first_page: int) -> list[Session]:
     """Give every project its newest sessions on the first page, so that no busy one fills it."""
     seen: Counter[str] = Counter()
     turns = {}
@@ -130,9 +139,9 @@ def _fairly(sessions: list[Session], first_page: int = 30) -> list[Session]:
 
 
 def _item(
-    context: Context, period: Period, session: Session, name: str, peers: int
+    context: Context, period: Period, session: Session, name: str, size: str, waits: bool
 ) -> BriefingItem:
-    """`peers` is the size of its project and branch's group, or 0 for a session that waits."""
+    """`name` is its project's, and `size` that of its project and branch's group."""
     in_period = session.ended >= period.start and session.started < period.end
     work = work_of(context, session, period) if in_period else Work(branch=session.branch)
     where = joined(
@@ -140,7 +149,7 @@ def _item(
     )
     continued = session.started < period.start
     fields = fields_of(context, session)
-    fields.update(waiting=not peers, branch=work.branch)
+    fields.update(waiting=waits, branch=work.branch)
     return BriefingItem(
         **fields,
         goal=work.goal,
@@ -151,7 +160,7 @@ def _item(
         commits=work.commits,
         prs=work.pull_requests,
         _name=name,
-        _heading=f"{where}, {count(peers, 'session')}" if peers else "Waiting on you",
+        _heading="Waiting on you" if waits else f"{where}, {size}",
         _hours=_hours(work, period.end - period.start > periods.DAY * 1.5),
         _subject=(work.goal or session.title) if continued else (session.title or work.goal),
         _tally=work.tally(),
@@ -162,4 +171,5 @@ def _hours(work: Work, with_day: bool) -> str:
     first, last = (datetime.fromisoformat(stamp(moment)) for moment in (work.first, work.last))
     start = f"{periods.day_name(first)} " if with_day else ""
     end = f"{periods.day_name(last)} " if first.date() != last.date() else ""
-    return f"{start}{first:%H:%M}-{end}{last:%H:%M}"
+    until = f"-{end}{last:%H:%M}"
+    return f"{start}{first:%H:%M}" + (" " * 6 if until == f"-{first:%H:%M}" else until)

@@ -76,10 +76,10 @@ class Context:
         return starmap(Event, self.db.execute(sql, values))
 
     def events_of(
-        self, session: Session, where: str, values: Sequence[object] = ()
+        self, session: Session, where: str, values: Sequence[object] = (), *, copies: bool = False
     ) -> Iterator[Event]:
-        """A session's own events, its subagents' included."""
-        sql = f"SELECT events.* FROM {OF_SESSION} WHERE NOT copied AND {where}"
+        """A session's own events, its subagents' included. `copies` adds its parent's."""
+        sql = f"SELECT events.* FROM {OF_SESSION} WHERE copied <= {int(copies)} AND {where}"
         return starmap(Event, self.db.execute(sql, (session.id, *values)))
 
     def page(self, query: Paged, default: int = 50) -> slice:

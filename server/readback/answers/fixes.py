@@ -13,6 +13,7 @@ from readback.index.database import FILE_BITS, span
 from readback.index.rows import Session
 from readback.language.errors import error_words
 from readback.language.shell import changes_state, covers
+from readback.paths import comparable, flavour
 from readback.transcripts.events import Event
 
 Status = Literal["verified", "flaky", "claimed", "unfixed"]
@@ -22,7 +23,15 @@ _FEW = 3
 _CLAIM = re.compile(
     r"\b(?:fixed|resolved|the fix (?:is|was)|should (?:now )?(?:work|pass|fix))", re.IGNORECASE
 )
-_CLIENT_FILE = re.compile(r"[\\/]\.claude[\\/](?:plans|projects)[\\/]")
+_LEADING_CD = re.compile(r"""\s*\(?cd\s+("[^"]+"|'[^']+'|[^\s;&|]+)""")
+_PROSE = re.compile(r"\.(?:md|rst|adoc)$", re.IGNORECASE)
+_ABOUT_PROSE = re.compile(
+    r"\.(?:md|rst|adoc)\b|\bdocs?\b|doctest|markdown|sphinx|readme|spell", re.IGNORECASE
+)
+_NARRATION = re.compile(
+    r"(?:(?:\w+[.,!] )?(?:now,? )?(?:let me|let's|i'll)\b[^.\n]{0,120}[.:]?)", re.IGNORECASE
+)
+CLIENT_FILE = re.compile(r"[\\/]\.claude[\\/](?:plans|projects)[\\/]")
 
 
 class Trail(NamedTuple):
@@ -42,14 +51,15 @@ def follow(context: Context, session: Session, failed: Event) -> Trail:
     later = _after(context, session, failed)
     for event in later:
         if event.kind == "reply":
-            replies.append(event)
+            replies += [event] if _explains(event) else []
         elif event.kind == "command" and _reruns(event, failed):
-            if event.outcome == "ok":
+            # An inferred success had its exit code masked, and showed no sign of passing.
+            if event.outcome == "ok" and not event.inferred:
                 passed = event
                 break
             # What was tried before the same error came back is not what mended it.
             changed = changed and not same_error(event.error, failed.error)
-        elif _is_step(event):
+        elif _is_step(event, failed):
             steps.append(event)
             changed = True
     if not passed:
@@ -57,7 +67,7 @@ def follow(context: Context, session: Session, failed: Event) -> Trail:
     if passed.text != failed.text and changes_state(passed.text) and not changes_state(failed.text):
         steps, changed = [*steps, passed], True
     diagnosis = [reply for reply in replies if steps and reply.time <= steps[0].time][-1:]
-    conclusion = next(([event] for event in later if event.kind == "reply"), [])
+    conclusion = [e for e in islice(later, 6) if e.kind == "reply" and _explains(e)][:1]
     return Trail(
         session, failed, steps, passed, diagnosis + conclusion, "verified" if changed else "flaky"
     )
@@ -83,17 +93,22 @@ def same_error(one: str, other: str) -> bool:
     return (bool(one) and one == other) or (signature(one) or None) == signature(other)
 
 
-def still_failing(context: Context, session: Session) -> list[Event]:
-    """Failed checks that no later run in the session passed, the latest of each."""
+def still_failing(context: Context, session: Session, *, copies: bool = False) -> list[Event]:
+    """Failed commands that no later run in the session passed, the latest of each."""
     failing: dict[str, Event] = {}
     where = "kind = 'command' AND checks != '' AND NOT rewound AND outcome IN ('ok', 'failed')"
-    for event in context.events_of(session, f"{where} ORDER BY time, number"):
+    for event in context.events_of(session, f"{where} ORDER BY time, number", copies=copies):
         if event.outcome == "failed":
             failing.pop(event.checks, None)
             failing[event.checks] = event
         else:
-            failing = {check: e for check, e in failing.items() if not covers(event.checks, check)}
+            failing = {check: e for check, e in failing.items() if not _settles(event, e)}
     return list(failing.values())
+
+
+def _settles(later: Event, failed: Event) -> bool:
+    """A conflict or a rejected push is ended by whatever git does next, not by a rerun."""
+    return _reruns(later, failed) or (failed.checks.startswith("git ") and "git " in later.checks)
 
 
 def _after(context: Context, session: Session, failed: Event) -> Iterator[Event]:
@@ -111,20 +126,35 @@ def _after(context: Context, session: Session, failed: Event) -> Iterator[Event]
 
 
 def _reruns(event: Event, failed: Event) -> bool:
-    if failed.checks:
-        return covers(event.checks, failed.checks)
-    return event.text == failed.text
+    same = covers(event.checks, failed.checks) if failed.checks else event.text == failed.text
+    return same and _folder(event) == _folder(failed)
+
+
+def _folder(command: Event) -> str:
+    """Where it really ran: `cd api && make test` and `cd web && make test` are two checks."""
+    moved = _LEADING_CD.match(command.text)
+    target = moved[1].strip("\"'") if moved else ""
+    return comparable(flavour(command.path).join(command.path, target))
 
 
 _changes_state = lru_cache(maxsize=1024)(changes_state)
 
 
-def _is_step(event: Event) -> bool:
+def _is_step(event: Event, failed: Event) -> bool:
     if event.outcome != "ok":
         return False
-    if event.kind == "change":
-        return event.tool not in ("Bash", "!") and not _CLIENT_FILE.search(event.path)
-    return _changes_state(event.text)
+    if event.kind == "command":
+        return _changes_state(event.text)
+    if event.tool in ("Bash", "!") or CLIENT_FILE.search(event.path):
+        return False
+    # Prose cannot mend a check, unless the check is about prose.
+    return not _PROSE.search(event.path) or bool(
+        _ABOUT_PROSE.search(f"{failed.text} {failed.error}")
+    )
+
+
+def _explains(reply: Event) -> bool:
+    return not _NARRATION.fullmatch(reply.text)
 
 
 def _unproven(

@@ -100,7 +100,7 @@ def _current(context: Context) -> Session:
         reason = "No Claude Code session is calling, so none is current."
     else:
         reason = "readback cannot tell which session is calling, and will not guess."
-    raise NotFoundError(f"{reason} Name a session from list_sessions, or pass session 'all'.")
+    raise NotFoundError(f"{reason} Name a session from list_sessions; the lists also take 'all'.")
 
 
 def _by_prefix(context: Context, prefix: str) -> list[Session]:
@@ -118,7 +118,8 @@ def _among(projects: tuple[str, ...]) -> tuple[str, list[object]]:
 def _last(context: Context, projects: tuple[str, ...]) -> Session:
     """In the project named, else the caller's. The owner may be in none, and then it is any."""
     caller = context.caller
-    places = [projects] if projects else [(caller.project,), ()]
+    own = [(caller.project,)] if caller.project else []
+    places = [projects] if projects else [*own, ()]
     for some in places[:1] if caller.session else places:
         where, values = _among(some)
         order = "AND id != ? ORDER BY ended DESC, id LIMIT 1"

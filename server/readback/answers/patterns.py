@@ -11,7 +11,7 @@ from readback import periods
 from readback.answers import catalog
 from readback.answers.answer import Answer, Item, clip, count, place, reference
 from readback.answers.context import Context
-from readback.answers.fixes import follow, signature, spread
+from readback.answers.fixes import CLIENT_FILE, follow, signature, spread
 from readback.answers.scope import Scope, resolve
 from readback.answers.search.terms import STOP_WORDS, root_of
 from readback.index.database import FILE_BITS
@@ -22,6 +22,7 @@ from readback.transcripts.events import Event
 _NEWEST = 4_000
 """Of each kind of event, so that the answer takes the same time on any store."""
 _FOLLOWED = 30
+_WORKTREE = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/[^/]+/")
 _HEADINGS = {
     "error": "Errors that recur",
     "workflow": "Command sequences that recur",
@@ -140,7 +141,10 @@ class _Finder:
 
     def files(self) -> Iterator[Pattern]:
         rows = self._rows("events.path", "kind = 'change' AND outcome = 'ok'")
-        groups = self._groups(((path, number) for number, path in rows), least=1)
+        ours = ((number, path) for number, path in rows if not CLIENT_FILE.search(path))
+        groups = self._groups(
+            ((_WORKTREE.sub("/", path), number) for number, path in ours), least=1
+        )
         for group in sorted(groups, key=lambda group: -len(group.numbers)):
             session = self._context.owner(group.numbers[0])
             if session and len(group.numbers) > 1:

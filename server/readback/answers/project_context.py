@@ -113,7 +113,7 @@ def _passing_commands(context: Context, scope: Scope, size: int) -> list[Fact]:
     return [
         fact_of(
             "commands that pass",
-            f"{check}  [passed {count(passes[check], 'time')}]",
+            f"{check}  [passed {count(passes[check], 'time')} lately]",
             *latest[check],
         )
         for check in islice(sound, size)

@@ -17,7 +17,7 @@ from readback.answers.answer import (
 )
 from readback.answers.context import OF_SESSION, Context
 from readback.answers.lookup import REFERENCE, find_event, find_projects, find_session
-from readback.answers.turns import role_of, text_of
+from readback.answers.turns import fork_notes, role_of, text_of
 from readback.errors import NotFoundError, UsageError
 from readback.index.database import FILE_BITS
 from readback.index.rows import Session
@@ -79,10 +79,7 @@ def answer(context: Context, query: catalog.Read) -> Answer:
             )
         )
     headline = f"{heading_of(session)}: {count(len(numbers), 'turn')}"
-    notes = [
-        f"Forked from {name}, which holds the turns before these."
-        for name in _parents(context, session)
-    ]
+    notes = fork_notes(context, session)
     return Answer(
         headline, items, len(numbers), notes, page.start, room=16_000 if target else 8_000
     )
@@ -116,8 +113,3 @@ def _in_order(
     )
     files = [list(group) for _, group in groupby(rows, key=lambda row: row[1] >> FILE_BITS)]
     return [number for _, number in heapq.merge(*files, key=lambda row: row[0])]
-
-
-def _parents(context: Context, session: Session) -> list[str]:
-    names = session.forked_from.split()[-1:] if session.origin != "note" else []
-    return [parent.short for name in names for parent in context.sessions("id = ?", (name,))]

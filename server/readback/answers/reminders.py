@@ -7,7 +7,6 @@ from readback.answers.facts import Fact, failure
 from readback.answers.project_context import decisions, left_off, recent_sessions, todos, waits
 from readback.answers.scope import Scope
 from readback.answers.turns import text_of
-from readback.answers.work import work_of
 from readback.language.prose import is_substantial
 from readback.paths import relative
 from readback.periods import DAY, Period
@@ -41,11 +40,14 @@ def after_compaction(context: Context) -> Answer:
     if not found:
         return NOTHING
     session = found[0]
-    files = [relative(path, session.project) for path in work_of(context, session).files]
+    changes = context.events_of(
+        session, "kind = 'change' AND outcome = 'ok' AND NOT rewound ORDER BY time", copies=True
+    )
+    files = list(dict.fromkeys(relative(change.path, session.project) for change in changes))
     sections = {
         "Open todos": session.todos.splitlines(),
         "Commands still failing": [
-            failure(event) for event in still_failing(context, session)[::-1]
+            failure(event) for event in still_failing(context, session, copies=True)[::-1]
         ],
         f"Files changed ({len(files)})": files[::-1],
     }
@@ -57,7 +59,7 @@ def after_compaction(context: Context) -> Answer:
     where = "kind IN ('prompt', 'feedback', 'answer') AND NOT rewound ORDER BY time, number"
     typed = [
         e
-        for e in context.events_of(session, where)
+        for e in context.events_of(session, where, copies=True)
         if e.kind != "prompt" or e.detail or is_substantial(e.text)
     ]
     room, chosen = 3_600 - sum(len(fact.text) for fact in facts), {}

@@ -9,6 +9,7 @@ from readback.answers.facts import Fact, fact_of, failure, quote
 from readback.answers.fixes import still_failing
 from readback.answers.lookup import REFERENCE, find_event, find_projects, find_session
 from readback.answers.sessions import SessionItem, fields_of
+from readback.answers.turns import fork_notes
 from readback.answers.work import work_of
 from readback.paths import relative
 
@@ -35,6 +36,7 @@ class SummaryItem(SessionItem):
             "Goal": self.goal,
             "Outcome": self.outcome,
             "State": state,
+            "Asked": "" if self.waiting else self.question,
             "Time": f"from {when(self.started)}, for {duration(lasted.total_seconds() * 1000)}",
             "Branch": self.branch,
             "Work": self._tally,
@@ -43,7 +45,7 @@ class SummaryItem(SessionItem):
         lists = {
             "Decisions": [decision.line() for decision in reversed(self.decisions)],
             "Open todos": _bullets(self.todos),
-            "Still failing": [command.line() for command in reversed(self.failing)],
+            "Failed, with no passing rerun": [command.line() for command in reversed(self.failing)],
             "Files": _bullets(self._files),
             "Commits": _bullets(self.commits),
             "Pull requests": _bullets(self.prs),
@@ -82,7 +84,7 @@ def answer(context: Context, query: catalog.Summary) -> Answer:
         _files=[f"{relative(path, session.project)} (+{a} -{r})" for path, (a, r) in by_size],
         _tally=work.tally(),
     )
-    return Answer(heading_of(session), [item], 1, room=12_000)
+    return Answer(heading_of(session), [item], 1, fork_notes(context, session), room=12_000)
 
 
 def _bullets(texts: list[str]) -> list[str]:

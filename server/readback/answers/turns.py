@@ -2,6 +2,7 @@
 
 from readback.answers.context import Context
 from readback.index.database import FILE_BITS, span
+from readback.index.rows import Session
 from readback.paths import relative
 from readback.transcripts.events import Event
 
@@ -84,3 +85,9 @@ def reply_to(context: Context, event: Event) -> Event | None:
         elif reply or later.rewound != event.rewound:
             break
     return reply
+
+
+def fork_notes(context: Context, session: Session) -> list[str]:
+    names = session.forked_from.split()[-1:] if session.origin != "note" else []
+    parents = [parent for name in names for parent in context.sessions("id = ?", (name,))]
+    return [f"Forked from {parent.short}, which holds what came before." for parent in parents]

@@ -43,6 +43,8 @@ OWNER_COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments"):
+            message += " (to pass that as text, put -- before it)"
         raise UsageError(f"{message}. See `{self.prog} --help`.")
 
 

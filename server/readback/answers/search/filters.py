@@ -52,9 +52,14 @@ class Filters(NamedTuple):
     def narrows_events(self) -> bool:
         return self.where != "1" or self.scope.period[:2] != Period()[:2]
 
+    @property
+    def with_copies(self) -> bool:
+        """Within one fork, the turns that it was forked with are part of it."""
+        return self.scope.session is not None
+
     def events_between(self, context: Context, first: int, last: int) -> list[Event]:
-        where = "number BETWEEN ? AND ? AND NOT copied AND time >= ? AND time < ?"
-        values = (first, last, *self.scope.period[:2], *self.values)
+        where = "number BETWEEN ? AND ? AND copied <= ? AND time >= ? AND time < ?"
+        values = (first, last, self.with_copies, *self.scope.period[:2], *self.values)
         events = context.events(f"{where} AND {self.where}", values)
         return [event for event in events if self.admits(context, event)]
 

@@ -199,7 +199,7 @@ def _best_passages(
     caller, found = context.caller, []
     for session, score, first, last, echo, rewound, time, key, project, turn_began, copied in rows:
         is_this_turn = session == caller.session and time >= turn_began
-        boost = 0.0 if copied else _THIS_TURN if is_this_turn else 1.0
+        boost = 0.0 if copied and not filters.with_copies else _THIS_TURN if is_this_turn else 1.0
         boost *= (_ECHO if echo else 1) * (_REWOUND if rewound else 1)
         boost *= _SAME_PROJECT if project == caller.project else 1
         boost *= 1 + _RECENT * 0.5 ** (max(context.now - time, 0) / (30 * DAY))

@@ -19,6 +19,7 @@ from readback.errors import NotFoundError, UsageError
 from readback.index.rows import Session
 from readback.transcripts.events import TYPED, Event
 
+_ONLY_EXCLUSIONS = "A leading minus leaves a word out. To search for it, put it in double quotes."
 _STRONG = 0.55
 """The share of a query's weight that the best hit must hold."""
 
@@ -79,7 +80,7 @@ def answer(context: Context, query: catalog.Search) -> Answer:
     else:
         latest = _newest(context, narrowing, first.excluded) if given else iter(())
         found = list(islice(latest, page.stop + 1))
-        total, notes = len(found), []
+        total, notes = len(found), [_ONLY_EXCLUSIONS] if first.excluded and not given else []
     if not found:
         return Answer(
             f"{narrowing.scope.label}: nothing found", [], 0, [*notes, context.coverage()]

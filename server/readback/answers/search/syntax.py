@@ -29,11 +29,11 @@ _FRAMING = frozenset(
 )
 """Words that carry a question, not its topic. In a history of code they look rare."""
 _PIECE = re.compile(
-    rf"""(?P<filter>{"|".join(FILTERS)}):(?P<value>"[^"]+"|[^\s"]+)
+    rf"""(?P<filter>{"|".join(FILTERS)}):(?!//)(?P<value>"[^"]+"|[^\s"]+)
     | (?P<minus>-(?=["\w]))? (?: "(?P<quoted>[^"]*)" | (?P<bare>[^\s"]+) )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WORD = re.compile(r"[^\W_]+(?:[-_./:\\@]+[^\W_]+)*")
+_WORD = re.compile(r"[^\W_]+(?:[-_./:\\@]+[^\W_]+)*(?:\+\+|#(?!\w))?")
 
 
 class Parsed(NamedTuple):

@@ -60,6 +60,8 @@ class Vocabulary:
         passages = self.count(expression)
         pieces = re.findall(r"[^\W_]+", root_of(folded(apart)))
         needles = [root_of(folded(word)), *(joint.join(pieces) for joint in ("", *" -_./"))]
+        if word.endswith(("+", "#")):  # To the tokenizer, C++ and C# are both just C.
+            needles = [word.lower()]
         return Term(
             word, expression, passages, self.weight(passages), tuple(dict.fromkeys(needles))
         )

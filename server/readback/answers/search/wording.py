@@ -13,7 +13,7 @@ from readback.index.words import parts_of
 _MAX_CORRECTIONS = 3
 _MAX_PAIRS, _PAIR_WEIGHT = 4, 0.3
 _MAX_COMMON, _FEW = 3, 1_000
-_GUESS_WEIGHT = 0.3
+_GUESS_WEIGHT = 0.5
 _ABSENT_WEIGHT = 1.5
 """A word that is nowhere in the history is the surest sign that its topic is not either."""
 
@@ -34,7 +34,7 @@ def understand(
     context: Context, vocabulary: Vocabulary, parsed: Parsed, excluded: list[str]
 ) -> Understood:
     terms: dict[str, Term] = {}
-    absent, corrections, tries = [], [], 0
+    absent, corrections, tries, guessed = [], [], 0, 0.0
     for word in parsed.words:
         term: Term | None = vocabulary.term(word)
         if term and not term.passages and word.isascii():
@@ -45,8 +45,9 @@ def understand(
                 and tries <= _MAX_CORRECTIONS
                 and (meant := spelling.corrected(context, vocabulary, word))
             ):
-                corrections.append(f"{word} → {meant}")
+                corrections.append(f"{word} → {meant.lower() if word.islower() else meant}")
                 term = vocabulary.term(meant)
+                guessed += _GUESS_WEIGHT * term.weight
         if term and term.passages:
             terms[term.word.lower()] = term
         elif word.isascii() or len(word) > 2:
@@ -64,9 +65,7 @@ def understand(
     common = [word for word in ordered if terms[word].passages > max(vocabulary.size / 4, _FEW)]
     terms = {word: term for word, term in terms.items() if word not in common[_MAX_COMMON:]}
     required = [vocabulary.term(text) for text in parsed.phrases]
-    missing = vocabulary.weight(0) * (
-        _ABSENT_WEIGHT * len(absent) + _GUESS_WEIGHT * len(corrections)
-    )
+    missing = guessed + _ABSENT_WEIGHT * vocabulary.weight(0) * len(absent)
     return Understood(
         Wording([*terms.values()], required, [*excluded, *parsed.excluded], _pairs(parsed, terms)),
         missing,
