@@ -21,6 +21,7 @@ PASS_BYTES = 16 << 20
 _MESSAGES = ("user", "assistant")
 _LATEST = datetime(2200, 1, 1).timestamp()
 _parse_time = datetime.fromisoformat
+_Handlers = dict[str, Callable[[Record], None]]
 
 
 def read_pass(file: BinaryIO, draft: Draft, agent: str) -> bool:
@@ -45,8 +46,17 @@ class _Reader:
         self._draft = draft
         self._agent = draft.agent = agent
         self._chain = Chain(draft.mark, file)
-        self._talk = talk = Conversation(draft, self._chain)
-        handlers: dict[str, Callable[[Record], None]] = {
+        self._talk = Conversation(draft, self._chain)
+        self._ignored = allowlist().ignored
+        self._branch = ""
+        # Neither is capped: any one folder or parent may be what hides the session.
+        self._folders = set(draft.identity.folders)
+        self._parents = set(draft.identity.forked_from)
+
+    def _handlers(self) -> _Handlers:
+        """Not kept on the reader: that cycle would hold a file's events until a collection."""
+        talk = self._talk
+        handlers: _Handlers = {
             "user": talk.user,
             "assistant": talk.assistant,
             "queue-operation": talk.queue,
@@ -60,16 +70,11 @@ class _Reader:
             "pr-link": self._pull_request,
             "worktree-state": self._worktree,
         }
-        self._handlers = {name: handlers[name] for name in allowlist().read}
-        self._ignored = allowlist().ignored
-        self._branch = ""
-        # Neither is capped: any one folder or parent may be what hides the session.
-        self._folders = set(draft.identity.folders)
-        self._parents = set(draft.identity.forked_from)
+        return {name: handlers[name] for name in allowlist().read}
 
     def run(self) -> bool:
         draft, mark = self._draft, self._draft.mark
-        stop = mark.offset + PASS_BYTES
+        stop, handlers = mark.offset + PASS_BYTES, self._handlers()
         for draft.offset, end, line in lines(self._file, mark.offset):
             if line is None:
                 draft.skip(OVERSIZED)
@@ -79,7 +84,7 @@ class _Reader:
                     draft.skip(DAMAGED)
                 mark.mid_line = not is_ended
                 for record in found:
-                    self._take(record)
+                    self._take(record, handlers)
             else:
                 break
             mark.offset = end
@@ -92,7 +97,7 @@ class _Reader:
         mark.fingerprint = fingerprint(self._file, mark.offset)
         return mark.offset >= stop
 
-    def _take(self, record: Link) -> None:
+    def _take(self, record: Link, handlers: _Handlers) -> None:
         draft = self._draft
         try:
             if (uuid := record.uuid) and not record.is_sidechain:
@@ -100,17 +105,17 @@ class _Reader:
                 if uuid in draft.mark.summaries:
                     self._adopt_summary(uuid, draft.mark.summaries.pop(uuid))
             if record.type not in self._ignored:
-                self._handle(record)
+                self._handle(record, handlers)
         except OSError:
             raise
         except Exception:
             draft.skip(MISHANDLED)
 
-    def _handle(self, record: Link) -> None:
+    def _handle(self, record: Link, handlers: _Handlers) -> None:
         draft = self._draft
         is_message = record.type in _MESSAGES
         name = record.type if is_message else type_name(record)
-        if not (handler := self._handlers.get(name)):
+        if not (handler := handlers.get(name)):
             if name not in self._ignored:
                 draft.skip(draft.clean(name, 60))
         elif not isinstance(record, Record) or (is_message and record.message is None):
