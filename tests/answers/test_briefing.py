@@ -101,7 +101,14 @@ def test_on_linux_a_process_is_known_by_its_start_tick():
 
 @pytest.mark.parametrize(
     ("reply", "state"),
-    [("Done. Anything else?", "done"), ("Done. Should the cap be configurable?", "asked")],
+    [
+        ("Done. Anything else?", "done"),
+        ("Done. Should the cap be configurable?", "asked"),
+        ("Anything else, or should I drop the table?", "asked"),
+        ("There are two. Let me know which option you prefer.", "asked"),
+        ("Done. Let me know if it breaks.", "done"),
+        ("See http://x/y?", "done"),
+    ],
 )
 def test_a_closing_courtesy_is_not_waiting(machine, reply, state):
     assert state_of(machine, machine.session().turn("Cap the retries", reply))[0] == state

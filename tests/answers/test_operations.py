@@ -204,3 +204,18 @@ def test_a_model_can_page_through_one_huge_line_and_is_told_of_altered_character
     assert ("pass offset 6" in first, "walrus" in first) == (True, False)
     assert "walrus" in machine.tool("recover_file", caller=session, path="a.min.js", offset=6).text
     assert "not exact" in machine.tool("recover_file", caller=session, path="b.bat").text
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "outcome"),
+    [
+        ("cd a && grep -r 'x|y' . 2>&1", "Exit code 1", "ok"),
+        ("grep -q x y && make", "Exit code 1", "failed"),
+        ("grep x y", "Exit code 2\ngrep: y: No such file or directory", "failed"),
+        ("ls ~", "ls in '~' was blocked. For security, Claude Code may only list", "refused"),
+    ],
+)
+def test_an_older_clients_errors_are_not_all_failures(machine, command, text, outcome):
+    session = machine.session().turn("Look")
+    session.result(session.call("Bash", command=command), text, error=True)
+    assert machine.items("commands")[0]["outcome"] == outcome

@@ -227,3 +227,34 @@ def test_readbacks_own_answers_never_enter_the_history(machine):
         echo.reply("Idempotency keys live in Postgres.")
     assert machine.items("search", "idempotency keys") == before
     assert [item["session"] for item in machine.items("sessions")] == [original.id]
+
+
+def test_a_warm_up_reply_with_no_prompt_is_no_session(machine):
+    machine.session().subagent().reply("I'm ready to help you explore.")
+    parent = machine.session()
+    parent.raw({"type": "file-history-snapshot"})
+    parent.subagent().reply("I'm ready to help you explore.")
+    assert machine.items("sessions") == []
+
+
+def test_a_goal_and_a_short_prompt_are_titles_before_anything_that_was_not_typed(machine):
+    goal = "<command-name>/goal</command-name><command-args>Make all tests pass</command-args>"
+    machine.session().turn(goal, "Goal acknowledged")
+    short = machine.session().turn("fix it")
+    short.user("Find every caller of the parser", isSidechain=True)
+    assert [item["title"] for item in machine.items("sessions")] == [
+        "fix it",
+        "/goal Make all tests pass",
+    ]
+
+
+def test_the_clients_words_in_a_refusal_are_not_the_users(machine):
+    session = machine.session().turn("Plan it")
+    session.refuse(session.call("AskUserQuestion"), "The user wants to clarify these questions.")
+    assert turns(machine, session) == ["Plan it"]
+
+
+def test_a_drive_letter_in_either_case_is_one_project(machine):
+    for drive in "Cc":
+        machine.session(f"{drive}:\\Code\\app").turn("hello there")
+    assert [item["sessions"] for item in machine.items("projects")] == [2]

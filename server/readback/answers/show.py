@@ -65,7 +65,7 @@ def answer(context: Context, query: catalog.Show) -> Answer:
     recorded = [change for change in made if not change.inferred and not query.offset]
     items = [item, *(_diff(context, query, session, change)[0] for change in recorded)]
     code = "no exit code recorded" if event.exit_code is None else f"exit {event.exit_code}"
-    outcome = joined(" ", event.outcome, event.inferred and "judging by its output")
+    outcome = joined(" ", event.outcome, event.inferred and "(inferred)")
     headline = f"Command {outcome}, {code}; {where}"
     return Answer(headline, items, len(items), notes, room=16_000, paging="none", body="output")
 

@@ -12,9 +12,9 @@ from readback.archive import ledger, sync_state
 from readback.config import Sync
 from readback.index.rows import IS_WORK
 from readback.places import Places
-from readback.transcripts.reader import DAMAGED, OVERSIZED
+from readback.transcripts.reader import DAMAGED, MISHANDLED, OVERSIZED
 
-_FAULTS = (DAMAGED, OVERSIZED, "unreadable files", "unreadable bundles")
+_FAULTS = (DAMAGED, OVERSIZED, MISHANDLED, "unreadable files", "unreadable bundles")
 
 
 class Status(Item):

@@ -17,7 +17,7 @@ VERSION = 1
 SUFFIX = ".json.gz"
 MAX_BYTES = 64 << 20
 MAX_EVENTS = 500_000
-MAX_NAMES = 200
+MAX_NAMES = 5_000
 MAX_PATH = 4096
 END = r"$(?!\n)"
 """In Python, `$` alone would let a final line break through."""

@@ -14,7 +14,7 @@ from readback.locks import lock
 from readback.places import Places, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 5
+FORMAT = 6
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")

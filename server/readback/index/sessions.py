@@ -61,6 +61,10 @@ def settle(db: sqlite3.Connection, session: str, visibility: Visibility, *, rema
         _mark_rewound(db, parts)
     files = [*(part.entry.id for part in parts), *threads.files_of(db, entry)]
     started, title = next(filter(any, (_opening(db, file) for file in files)), (0, ""))
+    # The main file may name no folder, when all that was recorded is a subagent's.
+    identity = next(
+        (part.entry.identity for part in parts if part.entry.identity.project), identity
+    )
     # A transcript moves to a worktree's folder, and is resumed from there.
     folders = [folder for folder in identity.folders if slug(folder) == slug(source.folder)]
     row = Session(
@@ -102,7 +106,7 @@ def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:
     others: list[str] = []
     for event in starmap(Event, rows):
         started = started or event.time or 1
-        if (goal := goal_of(event)) and not event.rewound:
+        if (goal := goal_of(event)) and not event.rewound and not (event.agent and prompts):
             return started, _one_line(goal)
         if event.kind == "prompt":
             prompts.append(event.text)

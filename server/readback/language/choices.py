@@ -118,6 +118,7 @@ OF_USER = (
         r"^keep (?!going|in mind|it up|an eye|working|trying|.*\b(?:length|answer|reply))",
         r"^(?:drop|ditch|don'?t use|do not use|never use) .*(?:[,;]| and) (?:just )?(?:use|keep) ",
         r", use \S+ (?:as|for) ",
+        r"^(?:don'?t|do not|never) use \S+ .*\b(?:in|for|because)\b",
     ),
     _wording(
         "ok, let's rename it to ledger",

@@ -2,7 +2,7 @@
 
 import re
 
-from readback.language.errors import error_lines, hides_failure
+from readback.language.errors import error_lines, hides_failure, hides_outcome
 from readback.language.shell import (
     check_of,
     makes_commits,
@@ -32,6 +32,9 @@ _PULL_REQUEST = re.compile(r"https://\S{1,300}/(?:pull|merge_requests)/\d+")
 _BACKGROUND = re.compile(
     r"Command (?:running in background with|.{0,80} background \()\s?ID: (\w+)"
 )
+_ENDS_IN_A_SEARCH = re.compile(
+    r"""(?:^|[|;&]\s*)(?:git )?(?:[efp]?grep|rg|ag) (?:"[^"]*+"|'[^']*+'|>&|[^|;&"'])*+$"""
+)
 _JOB_EXIT_CODE = re.compile(r"exit code (-?\d{1,10})\)?\s*$")
 
 
@@ -47,6 +50,9 @@ def begin(draft: Draft, call_id: str, command: str, description: str) -> Event:
 
 def fail(draft: Draft, event: Event, text: str) -> None:
     event.exit_code, output = split_exit_code(text)
+    if event.exit_code == 1 and not output.strip() and _ENDS_IN_A_SEARCH.search(event.text):
+        event.outcome = "ok"  # Older clients report a search with no match as an error.
+        return
     _keep_error(draft, event, output)
     _note_git(draft, event, ShellResult(), output)
 
@@ -69,6 +75,8 @@ def succeed(draft: Draft, event: Event, record: Record, block: Block) -> None:
     if hides_failure(event.text, output) and not runs_readback(event.text):
         event.outcome, event.inferred = "failed", 1
         _keep_error(draft, event, output)
+    elif event.checks and hides_outcome(event.text, output):
+        event.inferred = 1
     _note_git(draft, event, result, output)
     _note_changes(draft, event, result.bash_edit_diff)
 

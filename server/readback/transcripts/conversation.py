@@ -52,6 +52,10 @@ class Conversation:
         if not message or draft.agent in draft.mark.warm_ups:
             return
         texts = texts_of(message.content)
+        if texts and draft.agent and not (record.parent_uuid or draft.mark.events):
+            # Some clients record a warm-up ping's reply without its prompt.
+            draft.mark.warm_ups.append(draft.agent)
+            return
         if texts and (text := "\n".join(texts).strip()):
             self._reply(record, text, synthetic=message.model == "<synthetic>")
             if message.stop_reason == "tool_use":
@@ -192,6 +196,8 @@ class Conversation:
     def _builtin(self, record: Record, line: str) -> None:
         if _OWN_COMMAND.match(line):
             self._draft.mark.own_turn = True
+        elif line.startswith("/goal "):
+            self._prompt(record, Said("custom", line))  # Built in, but it sets Claude to work.
         elif " " in line:
             self._say("slash", record, line)
         elif line == "/clear" and not self._draft.mark.events:

@@ -10,6 +10,7 @@ _REFUSED_BY_PERSON = ("The user doesn't want to", "User rejected", "User chose t
 _DENIED = re.compile(
     r"(?:<tool_use_error>)?(?:Blocked:|Permission (?:to use|for this)|Claude requested permissions"
     r"|This (?:Bash )?command (?:requires approval|contains multiple operations)"
+    r"|[^\n]{1,300} was blocked\. For security"
     r"|PreToolUse:|Hook PreToolUse|\w+ operation blocked by hook)"
 )
 _CANCELLED = re.compile(
@@ -40,6 +41,8 @@ def feedback_in(record: Record, text: str) -> str:
         return ""
     said = record.user_feedback or text.partition("the user said:")[2]
     said = said or text.partition("reason for the rejection:")[2]
+    if said.lstrip().startswith("The user wants to clarify"):
+        return ""  # The client's words for the choice to discuss a question.
     return without_wrappers(said).partition("\n\nNote: The user's next message")[0].strip()
 
 

@@ -13,6 +13,8 @@ _WORKTREES = re.compile(r"[\\/](?:\.claude[\\/]worktrees|\.worktrees)[\\/]")
 def project_of(cwd: str) -> str:
     """The root of the repository that holds a folder, a worktree's included; else the folder."""
     cwd = _WORKTREES.split(cwd, maxsplit=1)[0] or cwd
+    if cwd[1:2] == ":":  # Editors spell the drive in lower case, and terminals in upper.
+        cwd = cwd[0].upper() + cwd[1:]
     # A home folder under version control does not make one project of all that is in it.
     home = os.path.expanduser("~")
     for folder in with_parents(cwd) if os.path.isabs(cwd) else ():

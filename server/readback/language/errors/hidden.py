@@ -29,6 +29,8 @@ _PASSED = lazy(
         r"(?:\[INFO\] )?BUILD SUCCESS|Build succeeded|\d+ (?:tests?|examples?), 0 failures",
     )
 )
+_HEAD = lazy(r"\| \s* head (?: \s+ -n? \s* (\d{1,6}) )?")
+_DISCARDED = lazy(r"(?<![2>]) >>? \s* /dev/null")
 _CONCLUSIVE = (Shape.DIAGNOSTIC, Shape.FAILED_TEST, Shape.TRAILER)
 _NOT_FOUND = ("command not found", ": not found")
 
@@ -51,6 +53,16 @@ def hides_failure(command: str, output: str) -> bool:
             suspect = line
     # Tests that pass may print the errors that they provoke.
     return bool(suspect) and not _PASSED().search(output, max(output.rfind(suspect), 0))
+
+
+def hides_outcome(command: str, output: str) -> bool:
+    """Whether a failure of `command` would have shown neither in its status nor in its output."""
+    if "/dev/null" not in command and "head" not in command:
+        return False
+    head = _HEAD().search(command)
+    is_cut = head is not None and output.count("\n") + 1 >= int(head[1] or 10)
+    is_blind = is_cut or _DISCARDED().search(command) is not None
+    return is_blind and masks_status(command) and not _PASSED().search(f"\n{output}")
 
 
 def _is_fatal(diagnostic: str, check: str) -> bool:

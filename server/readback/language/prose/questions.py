@@ -53,11 +53,29 @@ _ANSWERS_ITSELF = lazy(
     re.IGNORECASE,
 )
 _ASKS_FOR_ANSWERS = lazy(r"(?i) \b (?: questions? | clarif\w+ | confirm | decide | know | you ) \b")
+_REQUEST = lazy(
+    any_of(
+        r"please (?:confirm|choose|pick|decide|clarify)\b",
+        r"(?:please |just )?(?:let me know|tell me) (?:which|whether)\b",
+    ),
+    re.IGNORECASE,
+)
 _QUESTION_MARKS = ("?", "？", "؟")
 
 
 def closing_question(reply: str) -> str:
     """Return the question on which `reply` waits for the user, or ""."""
+    return _question(reply) or _request(reply)
+
+
+def _request(reply: str) -> str:
+    """Return a last sentence that asks for a choice without a question mark."""
+    last_line = without_code_blocks(reply)[-_READ_LIMIT:].rstrip().rpartition("\n")[2]
+    last = plain("".join([*sentences(last_line)][-1:]))
+    return shortened(last, _QUESTION_LENGTH) if _REQUEST().match(last) else ""
+
+
+def _question(reply: str) -> str:
     if not any(mark in reply for mark in (*_QUESTION_MARKS, "me to:")):
         return ""
     options: list[str] = []
@@ -108,11 +126,14 @@ def _question_among(items: list[str], lead_in: list[str]) -> str:
 def _is_question(sentence: str) -> bool:
     if not sentence.rstrip("*_)").endswith(_QUESTION_MARKS) or sentence.count('"') % 2:
         return False
-    courtesy = COURTESY().search(sentence)
-    # "Should I push, or is there anything else?" still asks for a go-ahead.
-    return not courtesy or (
-        _OFFER().match(sentence) is not None and " or " in sentence[: courtesy.start()]
+    if "://" in sentence.rpartition(" ")[2] and not _ADDRESSES_USER().search(sentence):
+        return False
+    # "Should I push, or is there anything else?" still asks for a go-ahead, in either order.
+    choices = sentence.split(" or ")
+    offers = len(choices) > 1 and any(
+        _OFFER().match(c) and not COURTESY().search(c) for c in choices
     )
+    return offers or not COURTESY().search(sentence)
 
 
 def _awaits_answer(question: str, afterword: list[str], line: str) -> bool:
