@@ -60,7 +60,10 @@ class Context:
         return live.processes(self.index.store)
 
     def sessions(self, where: str = "1", values: Sequence[object] = ()) -> list[Session]:
-        return list(starmap(Session, self.db.execute(f"SELECT * FROM shown WHERE {where}", values)))
+        return list(self.each_session(where, values))
+
+    def each_session(self, where: str, values: Sequence[object]) -> Iterator[Session]:
+        return starmap(Session, self.db.execute(f"SELECT * FROM shown WHERE {where}", values))
 
     def owner(self, number: int) -> Session | None:
         """The session that an event belongs to, unless it is masked."""

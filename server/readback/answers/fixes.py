@@ -95,15 +95,18 @@ def same_error(one: str, other: str) -> bool:
 
 def still_failing(context: Context, session: Session, *, copies: bool = False) -> list[Event]:
     """Failed commands that no later run in the session passed, the latest of each."""
-    failing: dict[str, Event] = {}
     where = "kind = 'command' AND checks != '' AND NOT rewound AND outcome IN ('ok', 'failed')"
-    for event in context.events_of(session, f"{where} ORDER BY time, number", copies=copies):
-        if event.outcome == "failed":
-            failing.pop(event.checks, None)
-            failing[event.checks] = event
-        else:
-            failing = {check: e for check, e in failing.items() if not _settles(event, e)}
-    return list(failing.values())
+    order = "ORDER BY time DESC, number DESC"
+    later_passes: dict[tuple[str, str], Event] = {}
+    judged, failing = set(), []
+    for event in context.events_of(session, f"{where} {order}", copies=copies):
+        if event.outcome == "ok":
+            later_passes[event.checks, _folder(event)] = event
+        elif event.checks not in judged:
+            judged.add(event.checks)
+            if not any(_settles(later, event) for later in reversed(later_passes.values())):
+                failing.append(event)
+    return failing[::-1]
 
 
 def _settles(later: Event, failed: Event) -> bool:

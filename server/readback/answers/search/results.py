@@ -129,7 +129,7 @@ def _newest(context: Context, narrowing: Filters, excluded: list[str]) -> Iterat
         where += " AND kind IN ('prompt', 'reply', 'plan', 'memory')"
     owners, values = scope.owners()
     period = "ended >= ? AND started < ? ORDER BY ended DESC, id"
-    sessions = context.sessions(f"{owners} AND {period}", [*values, *scope.period[:2]])
+    sessions = context.each_session(f"{owners} AND {period}", [*values, *scope.period[:2]])
     pending: list[Found] = []
     # A session's match is no newer than its end, so earlier finds can be let out as ends pass them.
     for session in sessions:

@@ -68,17 +68,25 @@ def covers(later: str, earlier: str) -> bool:
         return False
     if later == earlier:
         return True
+    calls, proven = _proof(later)
+    if "<" in later or "<" in earlier:
+        return f"&& {earlier} &&" in f"&& {later} &&" and proven == calls
+    return all(any(includes(wide, call) for wide in proven) for call in _proof(earlier)[0])
+
+
+@lru_cache(maxsize=1024)
+def _proof(check: str) -> tuple[list[list[str]], list[list[str]]]:
+    """The calls of a check, and those among them that must have passed if it did."""
+    steps = parse(check)
     proven: list[list[str]] = []
     previous = ""
-    for step in parse(later):
+    for step in steps:
         if previous != "&&":
             proven.clear()
         if previous not in ("||", "|"):
             proven.append(step.words)
         previous = step.after
-    if "<" in later or "<" in earlier:
-        return f"&& {earlier} &&" in f"&& {later} &&" and len(proven) == len(parse(later))
-    return all(any(includes(wide, step.words) for wide in proven) for step in parse(earlier))
+    return [step.words for step in steps], proven
 
 
 def steps_of(command: str) -> list[str]:
