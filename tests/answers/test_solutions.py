@@ -157,3 +157,22 @@ def test_a_merge_that_was_then_committed_is_not_still_failing(machine):
     session.bash("git merge main", "CONFLICT (content): Merge conflict in a.py", code=1)
     session.bash("git add -A && git commit --no-edit")
     assert machine.tool("get_session_summary").text.count("CONFLICT") == 0
+
+
+def test_only_a_later_pass_in_the_same_folder_settles_a_failure(machine):
+    session = machine.session().turn("Get the checks green")
+    for command, code in (
+        ("make lint", 1),
+        ("make lint", 0),
+        ("pytest tests/test_a.py", 1),
+        ("cd api && npm test", 1),
+        ("pytest", 0),
+        ("cd web && npm test", 0),
+        ("make lint", 1),
+    ):
+        session.bash(command, "error: broken" if code else "ok", code=code)
+    (summary,) = machine.items("summary", session.id)
+    assert [command["text"] for command in summary["failing"]] == [
+        "cd api && npm test → error: broken",
+        "make lint → error: broken",
+    ]
