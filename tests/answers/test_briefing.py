@@ -176,3 +176,15 @@ def test_projects_that_share_a_name_are_told_apart(machine):
 
 def test_with_no_history_it_says_where_it_looked(machine):
     assert str(machine.places.store / "projects") in machine.text("today")
+
+
+def test_edits_that_were_rewound_are_not_part_of_the_work(machine):
+    session = machine.session().turn("Add a price list")
+    before_the_detour = session.last
+    session.user("Try it in euros")
+    session.write("euros.py", "TEA = 3\n")
+    session.last = before_the_detour
+    session.user("Try it in pounds")
+    session.write("pounds.py", "TEA = 2\n")
+    session.reply("It is in pounds.")
+    assert machine.items("briefing", "all")[0]["files"] == ["/work/shop/pounds.py"]

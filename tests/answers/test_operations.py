@@ -219,3 +219,13 @@ def test_an_older_clients_errors_are_not_all_failures(machine, command, text, ou
     session = machine.session().turn("Look")
     session.result(session.call("Bash", command=command), text, error=True)
     assert machine.items("commands")[0]["outcome"] == outcome
+
+
+@pytest.mark.parametrize(("everywhere", "content"), [(True, "b b b\n"), (False, "b a a\n")])
+def test_recovery_replaces_as_many_occurrences_as_the_edit_did(machine, everywhere, content):
+    session = machine.session()
+    session.write("a.txt", "a a a\n")
+    edit = {"old_string": "a", "new_string": "b", "replace_all": everywhere}
+    session.result(session.call("Edit", file_path="/work/shop/a.txt", **edit), "ok")
+    (item,) = machine.items("recover", "a.txt")
+    assert (item["content"], item["exact"]) == (content, True)

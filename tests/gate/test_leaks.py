@@ -254,3 +254,17 @@ def test_titles_quoted_in_an_error_stay_inert(machine):
         machine.session().turn(f"deploy {inert.CLOSE}")
     told = machine.tool("read_session", session="deploy")
     assert ("2 sessions match" in told.text, inert.CLOSE in told.text) == (True, False)
+
+
+def test_what_the_index_holds_unredacted_is_redacted_on_the_way_out(machine):
+    """Working folders are stored as they are, and written text is read on request."""
+    session = machine.session(f"/work/{SECRET}").turn("Store the token")
+    call = session.bash(f"cat > notes.txt <<EOF\nuse {SECRET} here\nEOF")
+    answers = [
+        machine.text("projects"),
+        machine.text("sessions", "--json"),
+        machine.text("show", call),
+        machine.tool("show_operation", caller=session, id=call).text,
+    ]
+    assert [SECRET in text for text in answers] == [False] * 4
+    assert all("[redacted:" in text for text in answers)
