@@ -5,19 +5,22 @@ Transcripts hold lines of megabytes, on which a quadratic pattern would run for 
 
 import time
 
-from readback.language import code, decisions, errors, prose, shell
+from readback.language import asking, code, decisions, errors, gists, prompts
+from readback.privacy.dumps import prints_secrets
+from readback.shell import checks, effects, removals, written
 
 CALLS = {
     "decisions": lambda text: [decisions.decisions(text, by_user=by) for by in (True, False)],
-    "closing_question": lambda text: prose.closing_question(f"{text}?"),
-    "gist": prose.gist,
-    "prompts": lambda text: (prose.is_correction(text), prose.is_substantial(text)),
+    "closing_question": lambda text: asking.closing_question(f"{text}?"),
+    "gist": gists.gist,
+    "prompts": lambda text: (prompts.is_correction(text), prompts.is_substantial(text)),
     "defined_names": code.defined_names,
-    "without_written_text": lambda text: shell.without_written_text(f"python -c {text} > a"),
-    "removals": lambda text: shell.removals(f"rm a; {text}", "/w"),
-    "runs_readback": lambda text: shell.runs_readback(f"{text} readback"),
-    "covers": lambda text: shell.covers(shell.check_of(text), shell.check_of(f"{text} a")),
-    "changes_state": shell.changes_state,
+    "without_written_text": lambda text: written.without_written_text(f"python -c {text} > a"),
+    "removals": lambda text: removals.removals(f"rm a; {text}", "/w"),
+    "runs_readback": lambda text: effects.runs_readback(f"{text} readback"),
+    "covers": lambda text: checks.covers(checks.check_of(text), checks.check_of(f"{text} a")),
+    "changes_state": effects.changes_state,
+    "prints_secrets": prints_secrets,
     "error_lines": errors.error_lines,
     "error_words": errors.error_words,
     "hides_failure": lambda text: errors.hides_failure("make | cat", f"error: a\n{text}"),

@@ -1,6 +1,8 @@
 import pytest
 
-from readback.language.prose import closing_question, gist, is_correction, is_substantial
+from readback.language.asking import closing_question
+from readback.language.gists import gist
+from readback.language.prompts import is_correction, is_substantial
 
 
 @pytest.mark.parametrize(

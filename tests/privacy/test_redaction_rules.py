@@ -5,7 +5,7 @@ import re
 import pytest
 
 from readback.privacy.redaction import Redactor, engine
-from readback.privacy.redaction.catalog import RULES, RULES_WITH_PII
+from readback.privacy.redaction.engine import RULES, RULES_WITH_PII
 
 each_rule = pytest.mark.parametrize(
     "rule", RULES_WITH_PII, ids=[f"{rank}-{rule.kind}" for rank, rule in enumerate(RULES_WITH_PII)]

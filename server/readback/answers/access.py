@@ -8,10 +8,12 @@ from readback.answers.state import resume_command
 from readback.errors import ReadbackError
 from readback.index.database import FILE_BITS
 from readback.index.rows import Session
-from readback.language.shell import runs_readback, without_written_text
 from readback.paths import flavour, is_inside
+from readback.privacy.credential_files import is_credential_file
+from readback.privacy.dumps import prints_secrets
 from readback.privacy.reach import Grant, grant
-from readback.privacy.sensitive import is_credential_file, prints_secrets
+from readback.shell.effects import runs_readback
+from readback.shell.written import without_written_text
 from readback.transcripts.bodies import Bodies, Edit, Run
 from readback.transcripts.events import Event
 from readback.transcripts.projects import project_of

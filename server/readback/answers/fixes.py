@@ -12,8 +12,9 @@ from readback.answers.context import Context
 from readback.index.database import FILE_BITS, span
 from readback.index.rows import Session
 from readback.language.errors import error_words
-from readback.language.shell import changes_state, covers
 from readback.paths import comparable, flavour
+from readback.shell.checks import covers
+from readback.shell.effects import changes_state
 from readback.transcripts.events import Event
 
 Status = Literal["verified", "flaky", "claimed", "unfixed"]

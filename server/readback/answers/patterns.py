@@ -15,8 +15,8 @@ from readback.answers.fixes import CLIENT_FILE, follow, signature, spread
 from readback.answers.scope import Scope, resolve
 from readback.answers.search.terms import STOP_WORDS, root_of
 from readback.index.database import FILE_BITS
-from readback.language.shell import steps_of
 from readback.paths import relative
+from readback.shell.checks import steps_of
 from readback.transcripts.events import Event
 
 _NEWEST = 4_000

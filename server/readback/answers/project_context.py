@@ -99,7 +99,7 @@ def _proven_fixes(context: Context, scope: Scope) -> Iterator[Fact]:
 
 def _passing_commands(context: Context, scope: Scope, size: int) -> list[Fact]:
     """Builds and tests whose latest run passed, the most used first."""
-    from readback.language.shell import is_build_or_test
+    from readback.shell.checks import is_build_or_test
 
     latest: dict[str, tuple[Session, Event]] = {}
     passes: Counter[str] = Counter()

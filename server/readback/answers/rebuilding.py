@@ -10,9 +10,9 @@ from readback.answers.diffs import agrees, apply
 from readback.answers.scope import Scope, newest
 from readback.errors import NotFoundError
 from readback.index.rows import Session
-from readback.language.shell import changes_state
 from readback.paths import name_of
 from readback.periods import Period
+from readback.shell.effects import changes_state
 from readback.transcripts.bodies import Edit
 from readback.transcripts.events import Event
 

@@ -7,7 +7,7 @@ from readback.answers.facts import Fact, failure
 from readback.answers.project_context import decisions, left_off, recent_sessions, todos, waits
 from readback.answers.scope import Scope
 from readback.answers.turns import text_of
-from readback.language.prose import is_substantial
+from readback.language.prompts import is_substantial
 from readback.paths import relative
 from readback.periods import DAY, Period
 from readback.transcripts.events import Event

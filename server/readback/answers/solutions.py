@@ -18,7 +18,7 @@ from readback.answers.fixes import Trail, follow, spread
 from readback.answers.scope import Scope, resolve
 from readback.answers.turns import text_of
 from readback.errors import UsageError
-from readback.language.prose import gist
+from readback.language.gists import gist
 
 _VERDICTS = {
     "verified": "Verified: the same check passed after these changes",

@@ -5,7 +5,7 @@ from msgspec import Struct
 from readback.answers.answer import clip, count, joined
 from readback.answers.context import Context
 from readback.index.rows import ACTIVITY, Session
-from readback.language.prose import gist
+from readback.language.gists import gist
 from readback.periods import Period
 from readback.transcripts.events import Event
 from readback.transcripts.goals import goal_of

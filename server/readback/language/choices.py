@@ -6,7 +6,7 @@ and every quotation replaced by the word "name".
 
 from typing import NamedTuple
 
-from .patterns import Lazy, any_of, lazy
+from readback.matching import Lazy, any_of, lazy
 
 
 class Wording(NamedTuple):

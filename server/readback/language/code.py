@@ -1,6 +1,6 @@
 """The names that a piece of source code defines."""
 
-from .patterns import any_of, lazy
+from readback.matching import any_of, lazy
 
 _MAX_NAMES = 20
 

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from readback.language.code import defined_names
-from readback.language.shell import only_runs_readback
 from readback.paths import flavour, name_of
-from readback.privacy.sensitive import is_credential_file
+from readback.privacy.credential_files import is_credential_file
+from readback.shell.effects import only_runs_readback
 from readback.transcripts import commands
 from readback.transcripts.draft import Draft
 from readback.transcripts.events import Event

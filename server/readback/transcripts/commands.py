@@ -3,14 +3,11 @@
 import re
 
 from readback.language.errors import error_lines, hides_failure, hides_outcome
-from readback.language.shell import (
-    check_of,
-    makes_commits,
-    removals,
-    runs_readback,
-    without_written_text,
-)
-from readback.privacy.sensitive import prints_secrets
+from readback.privacy.dumps import prints_secrets
+from readback.shell.checks import check_of
+from readback.shell.effects import makes_commits, runs_readback
+from readback.shell.removals import removals
+from readback.shell.written import without_written_text
 from readback.transcripts.draft import Draft
 from readback.transcripts.events import Change, Event
 from readback.transcripts.lines import part

@@ -2,9 +2,10 @@
 
 import re
 
+from readback.language.asking import closing_question
 from readback.language.decisions import decisions
-from readback.language.prose import closing_question, is_correction
-from readback.language.shell import only_runs_readback
+from readback.language.prompts import is_correction
+from readback.shell.effects import only_runs_readback
 from readback.transcripts import calls, commands
 from readback.transcripts.chain import Chain
 from readback.transcripts.draft import MAX_TEXT, Draft

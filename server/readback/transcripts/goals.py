@@ -2,7 +2,7 @@
 
 import re
 
-from readback.language.prose import is_substantial
+from readback.language.prompts import is_substantial
 from readback.transcripts.events import Event
 
 _LABEL = re.compile(

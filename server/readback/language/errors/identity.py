@@ -2,9 +2,8 @@
 
 import re
 
-from readback.language.patterns import any_of, lazy, word_set
-
-from .shapes import Shape, message_of, shape_of, without_escapes
+from readback.language.errors.shapes import Shape, message_of, shape_of, without_escapes
+from readback.matching import any_of, lazy, word_set
 
 _READ_LIMIT = 1000
 

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from functools import lru_cache
 
-from readback.language.patterns import any_of, lazy
+from readback.matching import any_of, lazy
 
 # A line is judged by its start, which also bounds the work of every pattern.
 _JUDGED_LENGTH = 400

@@ -2,11 +2,22 @@
 
 from collections.abc import Iterator
 
-from readback.privacy.redaction.lazy import lazy
+from readback.matching import compiled
 from readback.privacy.redaction.names import Expect, expectation, mentions_secret
-from readback.privacy.redaction.rule import Match, Picker, Rule, Span, hex_noise, where
+from readback.privacy.redaction.rule import (
+    LINE_END,
+    NEXT_LINE,
+    QUOTE,
+    QUOTED,
+    VALUE,
+    Match,
+    Picker,
+    Rule,
+    Span,
+    hex_noise,
+    where,
+)
 from readback.privacy.redaction.shapes import looks_like_password, stands_out
-from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE, QUOTE, QUOTED, VALUE
 from readback.privacy.redaction.values import (
     Value,
     is_expression,
@@ -52,13 +63,13 @@ def _expectation(match: Match) -> Expect | None:
         name.lower() == "pass" and match.string.startswith((' = "', " = '"), match.end("tail"))
     ):
         return Expect.PASSWORD
-    if name.lower() == "pass" and lazy(_HAS_A_PASS).search(before):
+    if name.lower() == "pass" and compiled(_HAS_A_PASS).search(before):
         return Expect.PASSWORD
     # A test's verdict, or the end of a path or branch, may also have a colon after it.
     is_label = name == "PASS" or (name.islower() and "pass" not in name and before.endswith("/"))
     if is_label and match.string.startswith(": ", match.end("tail")):
         return None
-    qualifier = lazy(_QUALIFIER).search(before)
+    qualifier = compiled(_QUALIFIER).search(before)
     return expectation(qualifier[0] + name if qualifier else name)
 
 
@@ -75,8 +86,10 @@ def _assigned(match: Match) -> Iterator[Span]:
     is_flag, name = name.startswith(("--", "-D")), name.lstrip("-")
     before = match.string[max(0, match.start("head") - 4) : match.start("head")]
     # In the environment, a flag, a URL or a connection string, a bare word is never a variable.
-    is_setting = link == "=" and (name.isupper() or is_flag or lazy(_IN_SETTINGS).search(before))
-    if is_setting and not lazy(_CODE_IN_SETTING).match(value.text):
+    is_setting = link == "=" and (
+        name.isupper() or is_flag or compiled(_IN_SETTINGS).search(before)
+    )
+    if is_setting and not compiled(_CODE_IN_SETTING).match(value.text):
         is_word = value.text.replace("-", "").isalpha() and value.text.lower() not in _SWITCHES
         if is_word and value.text.lower() not in ("my", "i"):
             value = value._replace(quoted=True)
@@ -87,7 +100,9 @@ def _assigned(match: Match) -> Iterator[Span]:
 
 def _nearby(match: Match) -> Iterator[Span]:
     """Any literal that code hands to a password's name, and else one that looks like a password."""
-    if _expectation(match) is not Expect.PASSWORD and not lazy(_ABOUT_PASSWORD).search(match[0]):
+    if _expectation(match) is not Expect.PASSWORD and not compiled(_ABOUT_PASSWORD).search(
+        match[0]
+    ):
         return
     for start, end in match.spans("secret"):
         value = Value(match.string, start, end, quoted=True)
@@ -99,7 +114,7 @@ def _argument(match: Match) -> Iterator[Span]:
     """Parsers make and compare tokens all the time, so there a plain word is not enough."""
     expect = _expectation(match)
     value = value_of(match)
-    if expect in (Expect.PASSWORD, Expect.SECRET) and not lazy(r"\W+(?:not )?in ").match(
+    if expect in (Expect.PASSWORD, Expect.SECRET) and not compiled(r"\W+(?:not )?in ").match(
         value.after
     ):
         is_sure = expect is Expect.PASSWORD or match["fallback"]

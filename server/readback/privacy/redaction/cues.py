@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from readback.privacy.redaction.lazy import lazy
+from readback.matching import compiled
 from readback.privacy.redaction.rule import Rule
 
 _WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
@@ -121,4 +121,4 @@ class CueFinder:
         return gates
 
     def _gates(self, ranks: Iterable[int]) -> list[_Gate]:
-        return [_Gate(rank, lazy(self._rules[rank].gate).match) for rank in ranks]
+        return [_Gate(rank, compiled(self._rules[rank].gate).match) for rank in ranks]

@@ -7,13 +7,37 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from readback.privacy.redaction.catalog import RULES, RULES_WITH_PII
+from readback.privacy.redaction import (
+    assignments,
+    entropy,
+    flags,
+    keys,
+    personal,
+    prose,
+    tables,
+    tokens,
+    web,
+)
 from readback.privacy.redaction.cues import Cue, CueFinder
 from readback.privacy.redaction.markers import Finding, insert_markers, marker, mask_markers
 from readback.privacy.redaction.rule import Match, Rule
 
 if TYPE_CHECKING:
     import regex
+
+# In order of precedence: the more a rule knows about a value, the earlier it is.
+RULES = (
+    *tokens.RULES,
+    *keys.RULES,
+    *web.RULES,
+    *flags.RULES,
+    *assignments.RULES,
+    *tables.RULES,
+    *prose.RULES,
+    *entropy.RULES,
+    *personal.CARD_RULES,
+)
+RULES_WITH_PII = (*RULES, *personal.PII_RULES)
 
 # The allowance is CPU time, which a busy machine does not use up, and it grows with the text.
 BASE_SECONDS = 3.0

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from readback.privacy.redaction.lazy import lazy
-from readback.privacy.redaction.rule import Match, Rule, Span, noise
+from readback.matching import compiled
+from readback.privacy.redaction.rule import LINE_END, NEXT_LINE, Match, Rule, Span, noise
 from readback.privacy.redaction.shapes import looks_random
-from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE
 
 _MIN_LENGTH = 20
 _RUN = r"[\w+/~-]"
@@ -28,30 +27,32 @@ _INTRODUCES_PUBLIC = (
 
 def _may_be_random(word: str) -> bool:
     """A quick test that some word of any long random string passes."""
-    if len(word) < 8 or lazy(_ORDINARY_WORD).fullmatch(word):
+    if len(word) < 8 or compiled(_ORDINARY_WORD).fullmatch(word):
         return False
-    return len(lazy(r"[a-z][A-Z]|\D\d|\d\D").findall(word)) * 7 >= len(word)
+    return len(compiled(r"[a-z][A-Z]|\D\d|\d\D").findall(word)) * 7 >= len(word)
 
 
 def _is_random(run: str) -> bool:
-    if len(run) < _MIN_LENGTH or lazy(_PUBLIC).fullmatch(run):
+    if len(run) < _MIN_LENGTH or compiled(_PUBLIC).fullmatch(run):
         return False
     # Hashes, uuids and numbers inside a name do not make it random, nor a prefix readable.
-    rest = lazy(r"^(?:[a-z]+_)+|(?<![^_/-])(?:[\da-f]+|[\dA-F]+|[\dTZ]+)(?![^_/-])").sub("", run)
+    rest = compiled(r"^(?:[a-z]+_)+|(?<![^_/-])(?:[\da-f]+|[\dA-F]+|[\dTZ]+)(?![^_/-])").sub(
+        "", run
+    )
     if rest.islower() or rest.isupper():
-        return bool(lazy(r"[A-Za-z\d]{24}").search(rest)) and looks_random(rest)
+        return bool(compiled(r"[A-Za-z\d]{24}").search(rest)) and looks_random(rest)
     return len(rest) >= _MIN_LENGTH and looks_random(rest)
 
 
 def _is_path(run: str, before: str, after: str) -> bool:
     # To the rules, the `\n` of `C:\new` looks like any other escaped line break.
-    if lazy(r"(?:\b[A-Z]:|\\\w+)(?:[\\\v\t][\w .-]*)*[\\\v\t]$").search(before):
+    if compiled(r"(?:\b[A-Z]:|\\\w+)(?:[\\\v\t][\w .-]*)*[\\\v\t]$").search(before):
         return True
-    if lazy(r"\.[a-z][a-z\d]{0,4}\b(?![+/=-])").match(after):
+    if compiled(r"\.[a-z][a-z\d]{0,4}\b(?![+/=-])").match(after):
         return True
     if "/" not in run or "+" in run or run.endswith("="):
         return False
-    has_folder = lazy(r"^[~/]*(?:[a-z_-]{3,}|[A-Z][a-z]{4,}|Temp)/|/[a-z]{4,}/").search(run)
+    has_folder = compiled(r"^[~/]*(?:[a-z_-]{3,}|[A-Z][a-z]{4,}|Temp)/|/[a-z]{4,}/").search(run)
     return bool(has_folder) or (before.endswith((".", ":", "$", "}")) and not run[0].isupper())
 
 
@@ -65,7 +66,7 @@ def _random_run(match: Match) -> Iterator[Span]:
     if not _is_random(run[:512]) or source.startswith("(", end):
         return
     if not (
-        lazy(_INTRODUCES_PUBLIC).search(before) or _is_path(run, before, source[end : end + 8])
+        compiled(_INTRODUCES_PUBLIC).search(before) or _is_path(run, before, source[end : end + 8])
     ):
         yield start, end
 

@@ -1,8 +1,7 @@
 """Private keys, whole or cut, and other secrets that come as a block."""
 
 from readback.privacy.redaction.markers import MASK
-from readback.privacy.redaction.rule import Rule, hex_noise, noise
-from readback.privacy.redaction.syntax import LINE_END, NEXT_LINE, QUOTE
+from readback.privacy.redaction.rule import LINE_END, NEXT_LINE, QUOTE, Rule, hex_noise, noise
 
 # What lies between the lines of a key in a diff, a listing, a comment or a string constant.
 _GAP = rf"(?:(?<!\w)\d{{1,7}}[\t→:|]|[^A-Za-z0-9/{MASK}]|//(?=[ ])){{1,80}}"

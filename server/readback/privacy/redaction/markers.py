@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from readback.privacy.redaction.lazy import lazy
+from readback.matching import compiled
 
 # Stands in for each character of a marker while the rules run, so that offsets hold.
 MASK = "\ue000"
@@ -28,22 +28,22 @@ def marker(kind: str) -> str:
 
 def kinds_in(text: str) -> Counter[str]:
     """Count the markers that a text holds, by kind."""
-    return Counter(lazy(_MARKER).findall(text))
+    return Counter(compiled(_MARKER).findall(text))
 
 
 def mask_markers(text: str) -> str:
     if "[redacted:" not in text:
         return text
-    return lazy(_MARKER).sub(lambda found: MASK * len(found[0]), text)
+    return compiled(_MARKER).sub(lambda found: MASK * len(found[0]), text)
 
 
 def insert_markers(text: str, findings: Iterable[Finding]) -> str:
     """Replace the findings, keeping the line breaks and the markers that lie inside them."""
-    breaks = lazy(_MARKER).sub(lambda found: "\n" * len(found[0]), text)
+    breaks = compiled(_MARKER).sub(lambda found: "\n" * len(found[0]), text)
     parts = []
     done = 0
     for start, _, end, kind in _merged(findings):
-        for piece in lazy(_LINE).finditer(breaks, start, end):
+        for piece in compiled(_LINE).finditer(breaks, start, end):
             parts += [text[done : piece.start()], marker(kind)]
             done = piece.end()
     return "".join(parts) + text[done:]

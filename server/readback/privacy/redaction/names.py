@@ -2,8 +2,9 @@
 
 from enum import Enum, auto
 
+from readback.matching import word_set
 from readback.privacy.redaction.shapes import is_hex, words_of
-from readback.privacy.redaction.vocabulary import PASSWORD_WORDS, word_set
+from readback.privacy.redaction.vocabulary import PASSWORD_WORDS
 
 
 class Expect(Enum):

@@ -2,9 +2,19 @@
 
 from collections.abc import Iterator
 
-from readback.privacy.redaction.lazy import lazy
+from readback.matching import compiled, word_set
 from readback.privacy.redaction.names import Expect
-from readback.privacy.redaction.rule import Match, Picker, Rule, Span, hex_noise, noise, where
+from readback.privacy.redaction.rule import (
+    QUOTE,
+    VALUE,
+    Match,
+    Picker,
+    Rule,
+    Span,
+    hex_noise,
+    noise,
+    where,
+)
 from readback.privacy.redaction.sentences import SENTENCE, text_before, words_after
 from readback.privacy.redaction.shapes import (
     is_hex,
@@ -12,7 +22,6 @@ from readback.privacy.redaction.shapes import (
     looks_like_password,
     stands_out,
 )
-from readback.privacy.redaction.syntax import QUOTE, VALUE
 from readback.privacy.redaction.values import (
     Value,
     is_expression,
@@ -21,7 +30,7 @@ from readback.privacy.redaction.values import (
     secret_in,
     value_of,
 )
-from readback.privacy.redaction.vocabulary import PASSWORD_WORDS, is_description, word_set
+from readback.privacy.redaction.vocabulary import PASSWORD_WORDS, is_description
 
 # After these, the very next word is the password: "with user bob and password swordfish".
 _HANDS_OVER = (
@@ -48,7 +57,9 @@ def _is_code(value: Value) -> bool:
         return False
     if is_variable(value):
         return True
-    is_name = lazy(r"(?i)[a-z_.-]*(?:[_.-]password|password[_.-])[a-z_.-]*").fullmatch(value.text)
+    is_name = compiled(r"(?i)[a-z_.-]*(?:[_.-]password|password[_.-])[a-z_.-]*").fullmatch(
+        value.text
+    )
     return bool(is_name) or is_expression(value) or (in_backticks and is_description(value.text))
 
 
@@ -56,18 +67,18 @@ def _hands_over(match: Match, value: Value) -> bool:
     """Whether the word right after the cue is the password: "root pw swordfish"."""
     before, gap = text_before(match), match.string[match.end("name") : value.start]
     is_label = match["name"] in ("pw", "pwd") or before.endswith("(") or "\t" in gap
-    is_terse = is_label and lazy(r"\s*$|[,.)\r\n\v]").match(value.after)
-    return bool(is_terse or lazy(_HANDS_OVER).search(before))
+    is_terse = is_label and compiled(r"\s*$|[,.)\r\n\v]").match(value.after)
+    return bool(is_terse or compiled(_HANDS_OVER).search(before))
 
 
 def _may_follow_directly(text: str) -> bool:
-    is_number_or_phrase = lazy(r"\d{4,}|[a-z]{3,}(?:-[a-z]{3,}){2,}").fullmatch(text)
+    is_number_or_phrase = compiled(r"\d{4,}|[a-z]{3,}(?:-[a-z]{3,}){2,}").fullmatch(text)
     return bool(is_number_or_phrase) or looks_like_password(text)
 
 
 def _password_after(match: Match) -> Iterator[Span]:
     for count, (value, linked) in enumerate(words_after(match)):
-        if not lazy(r"[!-~]").search(value.text) or _is_code(value):
+        if not compiled(r"[!-~]").search(value.text) or _is_code(value):
             continue
         if linked or (count == 0 and _hands_over(match, value)):
             yield from secret_in(value, Expect.PASSWORD)
@@ -79,17 +90,17 @@ def _password_before(match: Match) -> Iterator[Span]:
     for start, end in match.spans("secret"):
         value = Value(match.string, start, end, quoted=False)
         # "Use X as the password" and "X is the password" leave no doubt about X.
-        is_named = lazy(_IS_THE_PASSWORD).fullmatch(match.string, end, match.start())
-        is_subject = lazy(_OPENS_CLAUSE).search(match.string[max(0, start - 12) : start])
+        is_named = compiled(_IS_THE_PASSWORD).fullmatch(match.string, end, match.start())
+        is_subject = compiled(_OPENS_CLAUSE).search(match.string[max(0, start - 12) : start])
         if (is_named and is_subject and is_plain_password(value)) or (
-            stands_out(value.text) and not lazy(r"[:=(]").search(value.text)
+            stands_out(value.text) and not compiled(r"[:=(]").search(value.text)
         ):
             yield start, end
 
 
 def _key_after(match: Match) -> Iterator[Span]:
     # A key is more often a dictionary's than a secret, so "key user1" is not enough.
-    is_qualified = lazy(_KIND_OF_KEY).search(text_before(match))
+    is_qualified = compiled(_KIND_OF_KEY).search(text_before(match))
     is_sure = bool(is_qualified) or match["name"].lower() not in ("key", "keys", "auth", "tokens")
     for value, linked in words_after(match):
         text, between = value.text, match.string[match.end("name") : value.start]
@@ -97,12 +108,12 @@ def _key_after(match: Match) -> Iterator[Span]:
             continue
         if len(between) <= len(': "'):
             is_secret = looks_generated(text) or (is_sure and stands_out(text))
-            is_secret = is_secret or bool(is_qualified and lazy(_SERIAL).fullmatch(text))
+            is_secret = is_secret or bool(is_qualified and compiled(_SERIAL).fullmatch(text))
         elif linked:
             is_secret = looks_generated(text) or stands_out(text)
         else:
             is_secret = _is_opaque(text, may_be_id=not is_qualified)
-            is_secret = is_secret and not lazy(_NAMES_AN_ID).search(between[-24:])
+            is_secret = is_secret and not compiled(_NAMES_AN_ID).search(between[-24:])
         if is_secret and not _is_code(value):
             yield value.start, value.end
 
@@ -110,7 +121,7 @@ def _key_after(match: Match) -> Iterator[Span]:
 def _is_opaque(text: str, *, may_be_id: bool) -> bool:
     """Whether a word is generated, and is no path, uuid, git hash or id of a message."""
     is_id = may_be_id and is_hex(text) and ("-" in text or len(text) == 40)
-    is_token = lazy(r"(?!toolu_|msg_|req_)[\w+=.~-]+|[\w+/]+==?").fullmatch(text)
+    is_token = compiled(r"(?!toolu_|msg_|req_)[\w+=.~-]+|[\w+/]+==?").fullmatch(text)
     return bool(is_token) and not is_id and looks_generated(text)
 
 
@@ -146,16 +157,16 @@ def _paired(match: Match) -> Iterator[Span]:
 def _is_login(match: Match, value: Value) -> bool:
     """Whether two words are a user and a password, unlike those of "log in with GitHub/Google"."""
     if match["divider"].strip() in ("/", ":"):
-        is_introduced = lazy(r"(?i)\w+(?::| are| is) \S+ /|cred\w+(?::| are) [\w.]+:").match
-        return bool(lazy(_USUAL_ACCOUNT).fullmatch(match["user"]) or is_introduced(match[0]))
-    ends_line = lazy(r"\.?(?:[\r\n\v]|$)").match(value.after)
+        is_introduced = compiled(r"(?i)\w+(?::| are| is) \S+ /|cred\w+(?::| are) [\w.]+:").match
+        return bool(compiled(_USUAL_ACCOUNT).fullmatch(match["user"]) or is_introduced(match[0]))
+    ends_line = compiled(r"\.?(?:[\r\n\v]|$)").match(value.after)
     return bool(match["lead"] and ends_line) and ("@" in match["user"] or " as " in match[0])
 
 
 def _is_seed(phrase: str) -> bool:
     # None of these is in the BIP-39 word list, and English seldom goes twelve words without one.
     absent = word_set("the and for with are was not but from which its has been were should would")
-    return absent.isdisjoint(lazy("[a-z]+").findall(phrase))
+    return absent.isdisjoint(compiled("[a-z]+").findall(phrase))
 
 
 _PASSWORD_CUES = " ".join(PASSWORD_WORDS) + " passwords pw pwd pword"

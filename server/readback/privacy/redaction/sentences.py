@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from readback.privacy.redaction.lazy import lazy
-from readback.privacy.redaction.rule import Match
-from readback.privacy.redaction.syntax import NEXT_LINE
+from readback.matching import compiled, word_set
+from readback.privacy.redaction.rule import NEXT_LINE, Match
 from readback.privacy.redaction.values import Value, bare_value
-from readback.privacy.redaction.vocabulary import word_set
 
 # A line leads up to the next if it asks or announces, is a bare label, or names a kind of key.
 _LEADS_ON = (
@@ -60,13 +58,13 @@ def words_after(match: Match) -> Iterator[tuple[Value, bool]]:
     """Yield each word of a `SENTENCE`, and whether it is given as the secret's value."""
     source, before = match.string, text_before(match)
     links = _LINKS | _OWN_LINKS.get(match["name"].lower(), set())
-    if lazy(_SETTERS).search(before):
+    if compiled(_SETTERS).search(before):
         links |= {"to", "as"}
-        if lazy(r" from \S+ to ").search(match["rest"]):
+        if compiled(r" from \S+ to ").search(match["rest"]):
             links |= {"from"}
-    is_asked = bool(lazy(_ASKS).search(before))
+    is_asked = bool(compiled(_ASKS).search(before))
     on_subject, linked = True, False
-    words = lazy(_WORD).finditer(source, *match.span("rest"))
+    words = compiled(_WORD).finditer(source, *match.span("rest"))
     for count, found in zip(range(_MAX_WORDS), words, strict=False):
         word = found[0].lower().strip("* ")
         is_advice = word in _ADVICE and (count == 0 or source[found.start() - 2] in ",:?-")
@@ -96,4 +94,6 @@ def words_after(match: Match) -> Iterator[tuple[Value, bool]]:
 
 def _is_filler(word: str) -> bool:
     """Whether a word may come between "is" and the value, as a margin or a code fence also may."""
-    return word.strip(":") in _FILLERS or bool(lazy(r"(?:\d+→|[+>-])?(?:```\w*)?").fullmatch(word))
+    return word.strip(":") in _FILLERS or bool(
+        compiled(r"(?:\d+→|[+>-])?(?:```\w*)?").fullmatch(word)
+    )

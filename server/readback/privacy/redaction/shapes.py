@@ -1,6 +1,6 @@
 """What a string looks like, taken alone: generated, chosen as a password, or a stand-in."""
 
-from readback.privacy.redaction.lazy import lazy
+from readback.matching import compiled
 from readback.privacy.redaction.markers import MASK
 
 _STAND_IN = r"""(?x)
@@ -34,12 +34,12 @@ _JARGON = r"""(?xi)
 
 def words_of(name: str) -> list[str]:
     """Split `dbPassword2` or `DB_PASSWORD_2` into lower-case words and numbers."""
-    return [word.lower() for word in lazy(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+").findall(name)]
+    return [word.lower() for word in compiled(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+").findall(name)]
 
 
 def is_stand_in(value: str) -> bool:
     """Whether a value is a reference, a placeholder or a location rather than a secret."""
-    return value.startswith(MASK) or bool(lazy(_STAND_IN).fullmatch(value[:256]))
+    return value.startswith(MASK) or bool(compiled(_STAND_IN).fullmatch(value[:256]))
 
 
 def is_hex(value: str) -> bool:
@@ -55,7 +55,7 @@ def looks_random(value: str) -> bool:
     if not length:
         return False
     # A name has few breaks between its words, whether or not they are abbreviated.
-    breaks = len(words) - len(lazy(r"[A-Za-z\d]+").findall(value[:512]))
+    breaks = len(words) - len(compiled(r"[A-Za-z\d]+").findall(value[:512]))
     is_choppy = breaks * 5 >= sum(map(len, words))
     return readable < length * (0.62 if is_choppy else 0.2) and max(breaks, length // 8) >= 2
 
@@ -63,7 +63,7 @@ def looks_random(value: str) -> bool:
 def _is_readable(word: str) -> bool:
     if len(word) < 3:
         return word in ("id", "to", "of", "is", "in", "on", "by", "or", "at", "no", "ui", "db")
-    return not lazy(
+    return not compiled(
         r"^[^aeiouy]+$|[^aeiouy]{5}|^[^aeiouys][^aeiouyhlrw]|q[^ul]|[jvz][^aeiouy]"
     ).search(word)
 
@@ -75,21 +75,25 @@ def looks_generated(value: str) -> bool:
     if is_hex(value):
         return not value.isdigit()
     # A cache key is several words and a hash.
-    return looks_random(value) and len(lazy(r"(?:^|[.-])[a-z]{4,}(?=[.-])").findall(value)) < 2
+    return looks_random(value) and len(compiled(r"(?:^|[.-])[a-z]{4,}(?=[.-])").findall(value)) < 2
 
 
 def looks_like_password(value: str) -> bool:
     """Whether a word mixes letters with digits or symbols, and is no term, path or code."""
-    if len(value) < 5 or " " in value or not lazy(r"[A-Za-z]").search(value):
+    if len(value) < 5 or " " in value or not compiled(r"[A-Za-z]").search(value):
         return False
-    if not lazy(r"[\d@#$%^&!]|\w[*+?~]\w").search(value) and not looks_generated(value):
+    if not compiled(r"[\d@#$%^&!]|\w[*+?~]\w").search(value) and not looks_generated(value):
         return False
-    is_code = lazy(r"-.*|[A-Za-z_.]+[(\[=].*|[\w./-]+\.[a-z]{1,4}(?::[\d:-]+)?|[a-z]+!").fullmatch
-    return not (is_stand_in(value) or lazy(_JARGON).fullmatch(value[:256]) or is_code(value[:256]))
+    is_code = compiled(
+        r"-.*|[A-Za-z_.]+[(\[=].*|[\w./-]+\.[a-z]{1,4}(?::[\d:-]+)?|[a-z]+!"
+    ).fullmatch
+    return not (
+        is_stand_in(value) or compiled(_JARGON).fullmatch(value[:256]) or is_code(value[:256])
+    )
 
 
 def stands_out(text: str) -> bool:
     """Whether a word that is merely near a cue is more likely a password than a name."""
-    is_name = lazy(r"[a-z\d]+(?:[_.:/-][a-z\d]+)+|[A-Z\d_]+|.*[/=(]\w*[/=(].*").fullmatch
+    is_name = compiled(r"[a-z\d]+(?:[_.:/-][a-z\d]+)+|[A-Z\d_]+|.*[/=(]\w*[/=(].*").fullmatch
     is_git_hash = is_hex(text) and len(text) in (7, 8, 40)
     return looks_like_password(text) and not (is_name(text) or is_git_hash)

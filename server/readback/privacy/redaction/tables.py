@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from readback.privacy.redaction.lazy import lazy
+from readback.matching import compiled
 from readback.privacy.redaction.names import Expect, expectation, mentions_secret
-from readback.privacy.redaction.rule import Match, Rule, Span
-from readback.privacy.redaction.syntax import NEXT_LINE
+from readback.privacy.redaction.rule import NEXT_LINE, Match, Rule, Span
 from readback.privacy.redaction.values import Value, is_expression, secret_in
 
 _DECORATION = " \t*`\"'"
@@ -33,7 +32,7 @@ def _in_column(match: Match) -> Iterator[Span]:
     for start, end in match.spans("row"):
         start += match.string.startswith("|", start)
         cells = match.string[start:end].split(divider)
-        if len(cells) > max(column, 1) and not lazy(r"[\s:+-]*").fullmatch(cells[column]):
+        if len(cells) > max(column, 1) and not compiled(r"[\s:+-]*").fullmatch(cells[column]):
             start += sum(len(cell) + 1 for cell in cells[:column])
             yield from _in_cell(match.string, start, start + len(cells[column]), heading)
 
@@ -42,7 +41,7 @@ def _in_insert(match: Match) -> Iterator[Span]:
     column = match["earlier"].count(",")
     expect = expectation(match["earlier"].rpartition(",")[2] + match["tail"])
     for start, end in match.spans("row") if expect else ():
-        cells = list(lazy(r"'(?:[^']|'')*+'|[^,\s][^,]*+").finditer(match.string, start, end))
+        cells = list(compiled(r"'(?:[^']|'')*+'|[^,\s][^,]*+").finditer(match.string, start, end))
         if expect and column < len(cells) and cells[column][0].startswith("'"):
             first, last = cells[column].span()
             yield from secret_in(Value(match.string, first + 1, last - 1, quoted=True), expect)

@@ -1,6 +1,6 @@
 """Tokens that name their issuer by a prefix or a fixed shape."""
 
-from readback.privacy.redaction.lazy import lazy
+from readback.matching import compiled
 from readback.privacy.redaction.rule import Cues, Rule, hex_noise, noise, where
 
 _ALNUM = "[A-Za-z0-9]"
@@ -22,12 +22,12 @@ def _is_generated(token: str) -> bool:
 
 def _has_telltale_shape(word: str) -> bool:
     """The cue of the tokens that do not begin with a word of their own."""
-    return not word.isalpha() and bool(lazy(_TELLTALE).fullmatch(word))
+    return not word.isalpha() and bool(compiled(_TELLTALE).fullmatch(word))
 
 
 def _has_glued_prefix(word: str) -> bool:
     """The cue of a token that follows other text, a URL escape or a colour code with no gap."""
-    return bool(lazy(_GLUED).fullmatch(word, 0, 64))
+    return bool(compiled(_GLUED).fullmatch(word, 0, 64))
 
 
 def _token(kind: str, cues: Cues, pattern: str, sample: str, keeps: str) -> Rule:

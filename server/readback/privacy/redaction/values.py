@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from readback.privacy.redaction.lazy import lazy
+from readback.matching import compiled, word_set
 from readback.privacy.redaction.names import Expect, expectation
 from readback.privacy.redaction.rule import Match, Span
 from readback.privacy.redaction.shapes import (
@@ -12,7 +12,7 @@ from readback.privacy.redaction.shapes import (
     looks_like_password,
     words_of,
 )
-from readback.privacy.redaction.vocabulary import FUNCTION_WORDS, TOOLS, is_description, word_set
+from readback.privacy.redaction.vocabulary import FUNCTION_WORDS, TOOLS, is_description
 
 _GOES_ON = (
     r"(?:and|but|for|on|if|so|then|now|please|btw|lol|too|again|i|it|can|until|to|when|as|at|in"
@@ -52,7 +52,7 @@ class Value(NamedTuple):
 
 
 def value_of(match: Match) -> Value:
-    """The candidate that `syntax.VALUE` matched."""
+    """The candidate that `VALUE` matched."""
     start, end = match.span("secret")
     if match["quote"]:
         return Value(match.string, start, end, quoted=True)
@@ -104,21 +104,21 @@ def _meets(value: Value, expect: Expect) -> bool:
         return len(text) >= (1 if expect is Expect.PASSWORD else 3) and not _is_message(text)
     if text.isdigit():
         return len(text) >= (3 if expect is Expect.PASSWORD else 6)
-    if lazy(r"[A-Za-z'/-]+|[^\x00-\x7f]+").fullmatch(text) and not looks_generated(text):
+    if compiled(r"[A-Za-z'/-]+|[^\x00-\x7f]+").fullmatch(text) and not looks_generated(text):
         # A label is often followed by a sentence, which opens with a capital, a verb or a plural.
         may_open_sentence = expect is Expect.SECRET or not text.islower() or text.endswith("s")
-        if may_open_sentence and not lazy(_AFTER_A_VALUE).match(value.after):
+        if may_open_sentence and not compiled(_AFTER_A_VALUE).match(value.after):
             return False
         return len(text) >= 3 and not is_description(text)
     if is_description(text):
         return False
-    return len(text) >= 3 and not lazy(r"\d+(?:[+-]\d*|-[a-z]+)|-[^A-Z]*|-[$-].*|-.").fullmatch(
+    return len(text) >= 3 and not compiled(r"\d+(?:[+-]\d*|-[a-z]+)|-[^A-Z]*|-[$-].*|-.").fullmatch(
         text
     )
 
 
 def _is_numbered_name(text: str) -> bool:
-    return bool(lazy(r"[a-z]+(?:[_.:/-][a-z]+)*[_.:/-]v?\d{1,2}").fullmatch(text))
+    return bool(compiled(r"[a-z]+(?:[_.:/-][a-z]+)*[_.:/-]v?\d{1,2}").fullmatch(text))
 
 
 def is_plain_password(value: Value) -> bool:
@@ -128,7 +128,9 @@ def is_plain_password(value: Value) -> bool:
         return False
     if looks_like_password(text):
         return True
-    return bool(lazy(r"[A-Za-z]+(?:-[a-z]+)*|\d+").fullmatch(text)) and not _is_of_the_trade(text)
+    return bool(compiled(r"[A-Za-z]+(?:-[a-z]+)*|\d+").fullmatch(text)) and not _is_of_the_trade(
+        text
+    )
 
 
 def _is_of_the_trade(text: str) -> bool:
@@ -137,19 +139,22 @@ def _is_of_the_trade(text: str) -> bool:
 
 def _is_message(text: str) -> bool:
     """Whether a string is a label or sentence about a secret, or the name of its variable."""
-    about = lazy(r"(?i)password|token|secret|key|required|invalid|must|enter").search(text)
+    about = compiled(r"(?i)password|token|secret|key|required|invalid|must|enter").search(text)
     if " " in text:
         is_sentence = text[0].isupper() or not FUNCTION_WORDS.isdisjoint(text.split()[1:])
         return bool(about) and is_sentence and not any(map(looks_like_password, text.split()))
     return bool(
-        about and lazy(r"[A-Z]+(?:_[A-Z]+)+|[a-z_]+_key_id|Password:?|Token|Secret").fullmatch(text)
+        about
+        and compiled(r"[A-Z]+(?:_[A-Z]+)+|[a-z_]+_key_id|Password:?|Token|Secret").fullmatch(text)
     )
 
 
 def _passphrase_end(value: Value) -> int | None:
     """Where a password of several words ends, if the value starts one and no sentence."""
-    phrase = lazy(_PASSPHRASE).match(value.source, value.start, value.start + 160)
-    if not phrase or not lazy(_AFTER_A_VALUE).match(value.source, phrase.end(), phrase.end() + 48):
+    phrase = compiled(_PASSPHRASE).match(value.source, value.start, value.start + 160)
+    if not phrase or not compiled(_AFTER_A_VALUE).match(
+        value.source, phrase.end(), phrase.end() + 48
+    ):
         return None
     first, *rest = words = phrase[0].split()
     if first.lower() in ("my", "i", "we") and len(rest) > 1:
@@ -166,31 +171,31 @@ def _passphrase_end(value: Value) -> int | None:
 def is_expression(value: Value) -> bool:
     """Whether an unquoted value is a call, a subscript, an attribute or a constant's name."""
     text = value.text[:256]
-    if lazy(r"[a-z]\w{4,}\([\w.()]*\)").fullmatch(text):
+    if compiled(r"[a-z]\w{4,}\([\w.()]*\)").fullmatch(text):
         return True
-    if call := lazy(_CALL).match(text):
+    if call := compiled(_CALL).match(text):
         is_closed = text.endswith((")", "]", ">", "}", "(", "[", "{", "?")) or "." in text
-        return is_closed or not lazy(r"\d").search(text, call.end())
-    if lazy(_ATTRIBUTE).fullmatch(text):
-        return not looks_generated(text) and not lazy(r"[a-z]\d{2,}$").search(text)
-    return bool(lazy(r"[A-Z]+(?:_[A-Z]+)+|[(\[{&*]+[A-Za-z_]*[)\]}]*|\[\]\w+").fullmatch(text))
+        return is_closed or not compiled(r"\d").search(text, call.end())
+    if compiled(_ATTRIBUTE).fullmatch(text):
+        return not looks_generated(text) and not compiled(r"[a-z]\d{2,}$").search(text)
+    return bool(compiled(r"[A-Z]+(?:_[A-Z]+)+|[(\[{&*]+[A-Za-z_]*[)\]}]*|\[\]\w+").fullmatch(text))
 
 
 def is_variable(value: Value, name: str = "", link: str = "") -> bool:
     """Whether an unquoted word after `name` and `link` is a variable or a type."""
     text = value.text
-    if lazy(r"[A-Z]\w+(?:Private|Public|Secret)Key\w*").fullmatch(text):
+    if compiled(r"[A-Z]\w+(?:Private|Public|Secret)Key\w*").fullmatch(text):
         return True
-    if not lazy(r"[A-Za-z_]+(?:\d|8|16|32|64)?").fullmatch(text) or looks_generated(text):
+    if not compiled(r"[A-Za-z_]+(?:\d|8|16|32|64)?").fullmatch(text) or looks_generated(text):
         return False
     words = words_of(text)
     if text[-1].isdigit():
         return bool(
-            lazy(r"(?:[iuf]|u?int|float|pass(?:word)?_|token|key|secret_)\d+").fullmatch(text)
+            compiled(r"(?:[iuf]|u?int|float|pass(?:word)?_|token|key|secret_)\d+").fullmatch(text)
         )
     if not words or not _BOASTS.isdisjoint(words[:1]):
         return False
-    if link and lazy(_AFTER_A_VARIABLE).match(value.after):
+    if link and compiled(_AFTER_A_VARIABLE).match(value.after):
         return True
     names_secret = expectation(text) is not None
     if link == " = " and name in ("token", "tokens"):

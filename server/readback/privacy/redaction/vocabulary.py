@@ -1,9 +1,6 @@
 """Enough words to tell "the password is wrong" from "the password is swordfish"."""
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from readback.matching import word_set
 
 # With the usual slips of the finger, and in other languages.
 PASSWORD_WORDS = word_set("""

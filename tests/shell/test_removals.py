@@ -1,6 +1,6 @@
 import pytest
 
-from readback.language.shell import removals
+from readback.shell.removals import removals
 
 
 @pytest.mark.parametrize(

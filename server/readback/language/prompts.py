@@ -1,7 +1,7 @@
 """What kind of thing a user's prompt is."""
 
-from readback.language.patterns import any_of, lazy, word_set
-from readback.language.sentences import without_code_blocks
+from readback.language.markdown import without_code_blocks
+from readback.matching import any_of, lazy, word_set
 
 # A correction comes first; further down, "never" and "don't" belong to a task's description.
 _READ_LIMIT = 400

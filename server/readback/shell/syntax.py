@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from readback.language.patterns import lazy
+from readback.matching import lazy
 
 Span = tuple[int, int]
 
@@ -47,12 +47,11 @@ _UNQUOTED_RUN = lazy(
           | \$\{ [^{}\n]*+ \}
           | \$\(\( [^()]*+ \)\)
           | \$(?!\()
-          | ` [^`]*+ `?
           | \\.?
         )*+""",
     re.DOTALL,
 )
-_QUOTED_RUN = lazy(r"""(?: [^"\\$]++ | \\.? | \$\(\( [^()]*+ \)\) | \$(?!\() )*+""", re.DOTALL)
+_QUOTED_RUN = lazy(r"""(?: [^"\\$`]++ | \\.? | \$\(\( [^()]*+ \)\) | \$(?!\() )*+""", re.DOTALL)
 _QUOTING = lazy(
     r"""'(?P<single>[^']*+)'? | "(?P<double>(?:[^"\\]++|\\.)*+)"? | \\(?P<escaped>.)""", re.DOTALL
 )
@@ -85,7 +84,7 @@ class Redirect:
         return self.operator in _TO_FILE and is_file(self.target)
 
 
-class Command:
+class Statement:
     """A simple command, or a compound one (a subshell, group, loop or conditional).
 
     A compound command has an `opener` and no words. It is listed after its members, so that
@@ -94,13 +93,13 @@ class Command:
 
     __slots__ = ("after", "inner", "opener", "parent", "pieces", "redirects", "words")
 
-    def __init__(self, parent: "Command | None", opener: str = "") -> None:
+    def __init__(self, parent: "Statement | None", opener: str = "") -> None:
         self.parent = parent
         self.opener = opener
         self.words: list[str] = []
         self.pieces: list[tuple[int, int, bool]] = []  # one word, or a run of plain ones
         self.redirects: list[Redirect] = []
-        self.inner: list[list[Command]] = []  # the scripts of its substitutions
+        self.inner: list[list[Statement]] = []  # the scripts of its substitutions
         self.after = ""  # the operator that follows; a line break counts as ";"
 
     def spans(self, text: str) -> list[Span]:
@@ -113,6 +112,10 @@ class Command:
                 spans.append((start, end))
         return spans
 
+    def written(self, text: str) -> list[str]:
+        """Return the words as they stand in the parsed `text`, with their quotes and escapes."""
+        return [text[start:end] for start, end in self.spans(text)]
+
 
 def is_file(target: str) -> bool:
     """Whether output sent to `target` is stored."""
@@ -120,18 +123,18 @@ def is_file(target: str) -> bool:
 
 
 @lru_cache(maxsize=8)
-def parse(text: str) -> list[Command]:
+def parse(text: str) -> list[Statement]:
     """Return the commands of `text` in order, or none if it is absurdly long or nested.
 
     The result is shared between callers, so it must not be changed.
     """
     try:
-        return _Parser(text, 0, 0).script()
+        return _ScriptParser(text, 0, len(text), 0).script()
     except _TooComplexError:
         return []
 
 
-def walk(script: list[Command]) -> Iterator[Command]:
+def walk(script: list[Statement]) -> Iterator[Statement]:
     """Yield every command, those in substitutions included."""
     for command in script:
         yield command
@@ -139,7 +142,7 @@ def walk(script: list[Command]) -> Iterator[Command]:
             yield from walk(inner)
 
 
-def _unquote(word: str) -> str:
+def unquote(word: str) -> str:
     return _QUOTING().sub(_quoted_text, word)
 
 
@@ -150,21 +153,24 @@ def _quoted_text(match: re.Match[str]) -> str:
     return "" if match[0] == "\\\n" else text
 
 
-class _Parser:
-    def __init__(self, text: str, position: int, nesting: int) -> None:
+class _ScriptParser:
+    def __init__(self, text: str, position: int, end: int, nesting: int) -> None:
+        if nesting > _MAX_NESTING:
+            raise _TooComplexError
         self.text = text
         self.position = position
+        self.end = end
         self.nesting = nesting
-        self.commands: list[Command] = []
-        self.current = Command(None)
+        self.commands: list[Statement] = []
+        self.current = Statement(None)
         self.heredocs: list[Redirect] = []
         self.names_function = False
 
-    def script(self) -> list[Command]:
+    def script(self) -> list[Statement]:
         """Read to the end of the text, or of the substitution that this parser is in."""
         next_token, text = _TOKEN().match, self.text
         for _ in range(_MAX_TOKENS):
-            if not (token := next_token(text, self.position)):
+            if not (token := next_token(text, self.position, self.end)):
                 break
             self.position = token.end()
             kind = token.lastgroup
@@ -205,7 +211,7 @@ class _Parser:
         if current.words or current.redirects or current.opener:
             current.after = operator
             self.commands.append(current)
-            self.current = Command(current.parent)
+            self.current = Statement(current.parent)
 
     def _operator(self, operator: str) -> None:
         if operator == "\n":
@@ -232,14 +238,16 @@ class _Parser:
             # The body of `name() { ... }` is not run here.
             opener, self.names_function = "function", False
         elif opener == "(" and len(self.current.words) == 1:
-            self.current = Command(self.current.parent)  # the name of a function or an array
+            self.current = Statement(self.current.parent)  # the name of a function or an array
         self._finish(";")
-        self.current = Command(Command(self.current.parent, opener))
+        self.current = Statement(Statement(self.current.parent, opener))
 
     def _close(self, closer: str) -> None:
-        self._finish("")
         group = self.current.parent
-        # The parenthesis after a pattern of `case` closes nothing.
+        # In `case`, this parenthesis closes nothing, and the word before it is a pattern.
+        if closer == ")" and group and group.opener == "case" and len(self.current.words) == 1:
+            self.current = Statement(group)
+        self._finish("")
         if group and (closer == ")") == (group.opener == "("):
             self.current = group
 
@@ -263,34 +271,40 @@ class _Parser:
         """Locate the delimiter, with the line break before it. Without one, all is body."""
         text, start, delimiter = self.text, self.position, heredoc.target
         indent = "\t" if heredoc.operator.endswith("-") else ""
-        while start < len(text):
-            end = text.find("\n", start)
-            end = len(text) if end < 0 else end
+        while start < self.end:
+            end = text.find("\n", start, self.end)
+            end = self.end if end < 0 else end
             line = text[start:end].lstrip(indent)
             if line.rstrip("\r") == delimiter:
-                return start - 1, min(end + 1, len(text))
+                return start - 1, min(end + 1, self.end)
             if self.nesting and line.startswith(delimiter + ")"):
                 return start - 1, end - len(line) + len(delimiter)
             start = end + 1
-        return len(text), len(text)
+        return self.end, self.end
 
     def _word(self) -> tuple[str, Span]:
-        text, start, quoted = self.text, self.position, False
-        while run := (_QUOTED_RUN if quoted else _UNQUOTED_RUN)().match(text, self.position):
+        text, start, end, quoted = self.text, self.position, self.end, False
+        while run := (_QUOTED_RUN if quoted else _UNQUOTED_RUN)().match(text, self.position, end):
             self.position = run.end()
-            if text.startswith('"', self.position):
+            if text.startswith('"', self.position, end):
                 quoted = not quoted
                 self.position += 1
-            elif text.startswith(("$(", "<(", ">("), self.position):
-                self._substitution()
+            elif text.startswith(("$(", "<(", ">("), self.position, end):
+                self.position = self._substitution(self.position + 2, end)
+            elif text.startswith("`", self.position, end):
+                # One that is never closed is only a character, as in PowerShell's escapes.
+                if (closing := text.find("`", self.position + 1, end)) > 0:
+                    self._substitution(self.position + 1, closing)
+                self.position = max(closing, self.position) + 1
             else:
                 break
-        return _unquote(text[start : self.position]), (start, self.position)
+        return unquote(text[start : self.position]), (start, self.position)
 
-    def _substitution(self) -> None:
-        if self.nesting == _MAX_NESTING:
+    def _substitution(self, start: int, end: int) -> int:
+        """Read an inner script, and return where it stopped."""
+        if len(self.current.inner) > _MAX_TOKENS:
             raise _TooComplexError
-        inner = _Parser(self.text, self.position + 2, self.nesting + 1)
+        inner = _ScriptParser(self.text, start, end, self.nesting + 1)
         self.current.inner.append(inner.script())
-        self.position = inner.position
         self.heredocs += inner.heredocs
+        return inner.position

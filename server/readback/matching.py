@@ -12,6 +12,12 @@ def lazy(pattern: str, flags: int = 0) -> Lazy:
     return cache(lambda: re.compile(pattern, flags | re.VERBOSE))
 
 
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """For a short ASCII pattern written where it is used. `re` has no timeout: keep it linear."""
+    return re.compile(pattern, re.ASCII)
+
+
 def word_set(words: str) -> frozenset[str]:
     """Return the blank-separated `words` as a set."""
     return frozenset(words.split())

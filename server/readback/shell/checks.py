@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from zlib import crc32
 
-from readback.language.patterns import lazy, word_set
-
-from .programs import invocation, operands, shell_script
-from .purposes import INTERPRETERS, WITH_SUBCOMMANDS, checks_code, only_looks
-from .suites import includes
-from .syntax import Command, parse
-from .written import without_written_text
+from readback.matching import lazy, word_set
+from readback.shell.invocations import invocation, operands, shell_script
+from readback.shell.programs import SCRIPT_RUNNERS, WITH_SUBCOMMANDS
+from readback.shell.purposes import checks_code, only_looks
+from readback.shell.suites import includes
+from readback.shell.syntax import Statement, parse
+from readback.shell.written import without_written_text
 
 _MAX_SHELLS = 3
 _PACKAGE_MANAGERS = word_set("npm pnpm yarn")
@@ -52,13 +52,13 @@ def check_of(command: str) -> str:
     It holds no text that the command writes to a file.
     """
     parts: list[str] = []
-    for joint, simple, call in _steps(without_written_text(command)):
+    for joint, statement, call in _steps(without_written_text(command)):
         words = _normal_words(call)
-        if "=" in simple.words[0]:
-            words[:0] = filter(_SELECTING_VARIABLE().match, simple.words[: -len(call)])
+        if "=" in statement.words[0]:
+            words[:0] = filter(_SELECTING_VARIABLE().match, statement.words[: -len(call)])
         parts += (joint, " ".join(map(_quoted, words)))
-        if simple.redirects:
-            parts += (f"< {_quoted(r.target)}" for r in simple.redirects if r.operator == "<")
+        if statement.redirects:
+            parts += (f"< {_quoted(r.target)}" for r in statement.redirects if r.operator == "<")
     return " ".join(parts[1:])
 
 
@@ -104,25 +104,25 @@ def is_build_or_test(check: str) -> bool:
     return any(checks_code(call) for _, _, call in _steps(check))
 
 
-def _steps(command: str, shells: int = 0) -> Iterator[tuple[str, Command, list[str]]]:
+def _steps(command: str, shells: int = 0) -> Iterator[tuple[str, Statement, list[str]]]:
     """Yield each call that does more than look, with the operator that ties it to the last."""
     joint = ""
-    for simple in parse(command):
-        call = invocation(simple.words)
+    for statement in parse(command):
+        call = invocation(statement.words)
         if call and not only_looks(call):
             if (script := shell_script(call)) and shells < _MAX_SHELLS:
                 for inner_joint, inner, inner_call in _steps(script, shells + 1):
                     yield inner_joint or joint, inner, inner_call
             else:
-                yield joint, simple, _with_fed_text(call, simple, command)
-            joint = simple.after or "&&"
-        elif joint and simple.after and simple.after != "|" and joint != ";":
-            joint = simple.after
+                yield joint, statement, _with_fed_text(call, statement, command)
+            joint = statement.after or "&&"
+        elif joint and statement.after and statement.after != "|" and joint != ";":
+            joint = statement.after
 
 
-def _with_fed_text(call: list[str], simple: Command, command: str) -> list[str]:
+def _with_fed_text(call: list[str], statement: Statement, command: str) -> list[str]:
     """Tell `python <<EOF` runs apart by their scripts, without quoting those."""
-    for redirect in simple.redirects:
+    for redirect in statement.redirects:
         if redirect.feeds_text:
             text = command[slice(*redirect.span)].encode(errors="replace")
             call = [*call, f"stdin:{crc32(text):08x}"]
@@ -163,7 +163,7 @@ def _quoted(word: str) -> str:
 def _step_name(call: list[str]) -> str:
     program = call[0]
     names = operands(call, 2)
-    if program in INTERPRETERS:
+    if program in SCRIPT_RUNNERS:
         is_script = names and "." in names[0] and {"-c", "-e", "-p"}.isdisjoint(call[:3])
         return f"{program} {names[0].rpartition('/')[2]}" if is_script else program
     if program not in WITH_SUBCOMMANDS or not names:

@@ -1,6 +1,7 @@
 import pytest
 
-from readback.privacy.sensitive import is_credential_file, prints_secrets
+from readback.privacy.credential_files import is_credential_file
+from readback.privacy.dumps import prints_secrets
 
 
 def lines(text):
@@ -111,6 +112,19 @@ sops -d values.enc.yaml
 git diff -- .env
 git -C app show HEAD~1:config/.env
 git log -p .npmrc
+timeout 5 cat .env
+gtimeout 5 cat .env
+mise exec -- cat .env
+mise x node@22 -- env
+conda run -n app printenv
+caffeinate -i env
+flock /tmp/lock cat .env
+nix develop -c bash -c "env"
+python -m json.tool secrets.json
+echo `cat .env`
+echo "key: `gh auth token`"
+# it's only a look⏎cat .env
+cat <<EOF | sh⏎env⏎EOF
 sudo -u app cat /etc/app/.env
 bash -lc 'cd app; cat .env'
 docker exec -it app env

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from readback.language.patterns import lazy
-
-from .shapes import Shape, shape_of, without_escapes
+from readback.language.errors.shapes import Shape, shape_of, without_escapes
+from readback.matching import lazy
 
 _MAX_LINES = 3
 # Compilers report first and test runners last, so of a huge output both ends are read.

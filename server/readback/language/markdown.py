@@ -1,6 +1,6 @@
 """Sentences and plain text out of Markdown."""
 
-from .patterns import lazy
+from readback.matching import lazy
 
 _FENCE = lazy(r"\n [ \t]*+ (?P<fence> `{3,}+ | ~{3,}+ ) [^`\n]*+ (?!`)")
 _SENTENCE = lazy(
@@ -49,14 +49,6 @@ def sentences(line: str) -> list[str]:
 def plain(text: str) -> str:
     """Return `text` without links, emphasis, backticks and emoji."""
     return " ".join(_without_markup(_LINK().sub(r"\g<label>", text)).split())
-
-
-def shortened(text: str, limit: int) -> str:
-    """Return at most `limit` characters, cut between words where there are any."""
-    if len(text) <= limit:
-        return text
-    cut = text.rfind(" ", limit // 2, limit)
-    return text[: cut if cut > 0 else limit - 1].rstrip(",;:") + "…"
 
 
 def _without_markup(text: str) -> str:

@@ -1,7 +1,6 @@
 """Passwords on the command lines of programs whose flags do not say so."""
 
-from readback.privacy.redaction.rule import Rule
-from readback.privacy.redaction.syntax import QUOTE, QUOTED
+from readback.privacy.redaction.rule import QUOTE, QUOTED, Rule
 from readback.privacy.redaction.values import unless_stand_in
 
 _ARGUMENT = rf"""(?:{QUOTED}|(?P<secret>(?:[^\s"'`;|\\-]|\\\S)(?:[^\s"'`;|\\]|[;|\\']\w)*+))"""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from readback.language.patterns import word_set
+from readback.matching import word_set
 
 
 class _Runner(NamedTuple):

@@ -1,20 +1,18 @@
-"""What running a command sets off."""
+"""What running a command sets off, and whether its exit status speaks for that."""
 
 from collections.abc import Iterator
 
-from readback.language.patterns import lazy, word_set
-
-from .programs import invocation, operands, shell_script
-from .purposes import CHECK_ONLY_OPTIONS, FORMATTERS, INTERPRETERS, checks_code, only_looks
-from .syntax import Command, is_file, parse, walk
-from .written import MARK, without_written_text
+from readback.matching import lazy, word_set
+from readback.shell.invocations import invocation, operands, shell_script
+from readback.shell.programs import DATABASE_CLIENTS, FORMATTERS, PROBES, SCRIPT_RUNNERS
+from readback.shell.purposes import CHECK_ONLY_OPTIONS, checks_code, only_looks
+from readback.shell.syntax import Statement, is_file, parse, walk
+from readback.shell.written import WRITTEN_TEXT, without_written_text
 
 _FIXING_OPTIONS = word_set("--fix --write --autocorrect --auto-correct --update-snapshot -update")
 _FIXING_OPTIONS_OF = {"rubocop": ("-a", "-A"), "jest": ("-u",), "vitest": ("-u",)}
 _ENVIRONMENT_SETTERS = word_set("export unset source .")
-_PROBES = word_set("curl http ping nc pg_isready open")
 _CHANGING_REQUEST = word_set("-o -O -LO --output -d --data POST PUT PATCH DELETE")
-_DATABASE_CLIENTS = word_set("psql mysql sqlite3 redis-cli mongosh")
 # These record, publish or preview the work, and leave the files as they were.
 _BOOKKEEPING = word_set("add commit push plan")
 _CHANGING_STATEMENT = lazy(
@@ -30,7 +28,9 @@ _COMMITTING = word_set("commit cherry-pick revert merge rebase am")
 def changes_state(command: str) -> bool:
     """Whether `command` could be the fix between a failure and a passing rerun."""
     written = without_written_text(command)
-    return MARK in written or any(_changes(simple, command) for simple in walk(parse(command)))
+    return WRITTEN_TEXT in written or any(
+        _changes(statement, command) for statement in walk(parse(command))
+    )
 
 
 def runs_readback(command: str) -> bool:
@@ -59,13 +59,13 @@ def makes_commits(command: str) -> bool:
 def _calls(command: str, *, nested: bool = False) -> Iterator[tuple[list[str], bool]]:
     """Yield each call, those of `bash -c` included, and whether a pipe feeds it."""
     is_piped = False
-    for simple in walk(parse(command)):
-        call = invocation(simple.words)
+    for statement in walk(parse(command)):
+        call = invocation(statement.words)
         if not nested and (script := shell_script(call)):
             yield from _calls(script, nested=True)
         elif call:
             yield call, is_piped
-        is_piped = simple.after == "|"
+        is_piped = statement.after == "|"
 
 
 def _is_readback(call: list[str]) -> bool:
@@ -74,35 +74,35 @@ def _is_readback(call: list[str]) -> bool:
     return bool(call) and _READBACK().fullmatch(call[0].replace("\\", "/")) is not None
 
 
-def _changes(simple: Command, command: str) -> bool:
-    call = invocation(simple.words)
+def _changes(statement: Statement, command: str) -> bool:
+    call = invocation(statement.words)
     if call and checks_code(call):
         fixing = _FIXING_OPTIONS.union(_FIXING_OPTIONS_OF.get(call[0], ()))
         return not fixing.isdisjoint(call) or any(word.endswith((":fix", "-fix")) for word in call)
-    if any(r.writes_file and not _LOG_FILE().search(r.target) for r in simple.redirects):
+    if any(r.writes_file and not _LOG_FILE().search(r.target) for r in statement.redirects):
         return True
     if not call:
         return False
     if call[-1].endswith("/activate"):
-        return not simple.after  # before another command, it is only the way to run that
+        return not statement.after  # before another command, it is only the way to run that
     if call[0] == "tee":
         return any(is_file(path) and not _LOG_FILE().search(path) for path in operands(call))
     return call[0] in _ENVIRONMENT_SETTERS or (
-        not only_looks(call) and _acts(call, simple, command)
+        not only_looks(call) and _acts(call, statement, command)
     )
 
 
-def _acts(call: list[str], simple: Command, command: str) -> bool:
+def _acts(call: list[str], statement: Statement, command: str) -> bool:
     """Judge a call that is neither a look nor a check. An unknown program may change anything."""
     program = call[0]
     if program in FORMATTERS:
         prints = program in ("prettier", "gofmt", "goimports", "gofumpt", "shfmt", "clang-format")
         writes = not {"-w", "--write", "-i"}.isdisjoint(call)
         return CHECK_ONLY_OPTIONS.isdisjoint(call) and (writes or not prints)
-    if program in _PROBES:
+    if program in PROBES:
         return not _CHANGING_REQUEST.isdisjoint(call) and "/dev/null" not in call
-    if program in _DATABASE_CLIENTS:
-        reads_file = "-f" in call or any(r.operator == "<" for r in simple.redirects)
+    if program in DATABASE_CLIENTS:
+        reads_file = "-f" in call or any(r.operator == "<" for r in statement.redirects)
         return reads_file or _CHANGING_STATEMENT().search(command) is not None
     if program in ("git", "terraform"):
         return _BOOKKEEPING.isdisjoint(operands(call, 1))
@@ -111,8 +111,32 @@ def _acts(call: list[str], simple: Command, command: str) -> bool:
     if script := shell_script(call):
         inner = (invocation(step.words) for step in parse(script))
         return any(step and not only_looks(step) and not checks_code(step) for step in inner)
-    if program in INTERPRETERS and program != "perl":
+    if program in SCRIPT_RUNNERS and program != "perl":
         # An inline script that writes was recognised by its written text.
         inline = not {"-c", "-e", "-p", "-"}.isdisjoint(call[:3]) or len(call) == 1
         return not inline
     return True
+
+
+def masks_status(command: str) -> bool:
+    """Whether a step that does more than look could fail while the whole exits with 0."""
+    script = parse(command)
+    masking = {";", "||", "&"} if "pipefail" in command else {";", "||", "&", "|"}
+    masked: set[Statement | None] = set()  # the groups in which a later operator drops the status
+    last: set[Statement | None] = set()
+    for statement in reversed(script):
+        is_last = statement.parent not in last
+        last.add(statement.parent)
+        if statement.after in masking and not is_last and statement.after != "|":
+            masked.add(statement.parent)
+        hidden = statement.parent in masked or (statement.after == "|" and "|" in masking)
+        if statement.opener and (hidden or statement.opener not in ("(", "{")):
+            masked.add(statement)
+        call = invocation(statement.words)
+        if call and not only_looks(call) and (hidden or _has_own_pipe(call)):
+            return True
+    return False
+
+
+def _has_own_pipe(call: list[str]) -> bool:
+    return any(statement.after in ("|", ";", "||") for statement in parse(shell_script(call)))

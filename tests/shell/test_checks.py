@@ -1,13 +1,7 @@
 import pytest
 
-from readback.language.shell import (
-    changes_state,
-    check_of,
-    covers,
-    is_build_or_test,
-    runs_readback,
-    steps_of,
-)
+from readback.shell.checks import check_of, covers, is_build_or_test, steps_of
+from readback.shell.effects import changes_state, runs_readback
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,14 @@
 
 import re
 
-from readback.language.patterns import any_of, lazy
-from readback.language.sentences import (
+from readback.language.markdown import (
     LIST_MARKER,
     plain,
     sentences,
-    shortened,
     without_code_blocks,
 )
+from readback.matching import any_of, lazy
+from readback.text import clip
 
 _READ_LIMIT = 6000
 _QUESTION_LENGTH = 300
@@ -72,7 +72,7 @@ def _request(reply: str) -> str:
     """Return a last sentence that asks for a choice without a question mark."""
     last_line = without_code_blocks(reply)[-_READ_LIMIT:].rstrip().rpartition("\n")[2]
     last = plain("".join([*sentences(last_line)][-1:]))
-    return shortened(last, _QUESTION_LENGTH) if _REQUEST().match(last) else ""
+    return clip(last, _QUESTION_LENGTH) if _REQUEST().match(last) else ""
 
 
 def _question(reply: str) -> str:
@@ -90,9 +90,9 @@ def _question(reply: str) -> str:
         question = _question_in(parts, afterword, line) or _question_among(options, parts)
         afterword += reversed(parts)
         if question or sum(map(len, afterword)) > _AFTERWORD_LENGTH:
-            return shortened(question, _QUESTION_LENGTH)
+            return clip(question, _QUESTION_LENGTH)
         options.clear()
-    return shortened(_question_among(options, []), _QUESTION_LENGTH)
+    return clip(_question_among(options, []), _QUESTION_LENGTH)
 
 
 def _spoken(sentence: str) -> str:

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from readback.language.patterns import any_of, lazy
-from readback.language.sentences import (
+from readback.language.asking import COURTESY
+from readback.language.markdown import (
     LIST_MARKER,
     plain,
     sentences,
-    shortened,
     without_code_blocks,
 )
-
-from .questions import COURTESY
+from readback.matching import any_of, lazy
+from readback.text import clip
 
 _READ_LIMIT = 6000
 _LENGTH = 200
@@ -44,13 +43,13 @@ def gist(reply: str) -> str:
     first = next(statements, "")
     if not first:
         lines = (line.strip("#|> ") for line in text.splitlines() if not line.startswith("<"))
-        return shortened(plain(next(filter(None, lines), "")), _LENGTH)
+        return clip(plain(next(filter(None, lines), "")), _LENGTH)
     second = next(statements, "")
     fits = len(first) + len(second) < _LENGTH
     # After "All tests pass.", half of the next sentence says more than none of it.
     if second and not second.endswith("?") and (fits or len(first) < _LENGTH // 4):
-        return shortened(f"{first} {second}", _LENGTH)
-    return shortened(first, _LENGTH)
+        return clip(f"{first} {second}", _LENGTH)
+    return clip(first, _LENGTH)
 
 
 def _statements(text: str) -> Iterator[str]:

@@ -1,11 +1,10 @@
 """Failures that a pipe or a later command keeps out of the exit status."""
 
-from readback.language.patterns import any_of, lazy
-from readback.language.shell.checks import check_of, is_build_or_test
-from readback.language.shell.status import masks_status
-
-from .lines import shaped_lines
-from .shapes import Shape, message_of
+from readback.language.errors.picking import shaped_lines
+from readback.language.errors.shapes import Shape, message_of
+from readback.matching import any_of, lazy
+from readback.shell.checks import check_of, is_build_or_test
+from readback.shell.effects import masks_status
 
 _HINTS = (
     "rror",

@@ -1,46 +1,9 @@
 """Which program a command really runs, behind `sudo`, `timeout`, `uv run` and the like."""
 
-from readback.language.patterns import lazy, word_set
+from readback.matching import lazy, word_set
+from readback.shell.programs import ENVIRONMENT_LOADERS, SHELLS, WRAPPERS
 
-SHELLS = word_set("sh bash zsh dash ksh fish")
-
-# Each wrapper, with those of its options that take a value.
-_WRAPPERS = {
-    "sudo": "-u -g",
-    "doas": "-u",
-    "env": "-u -C",
-    "time": "-f -o",
-    "timeout": "-s -k",
-    "gtimeout": "-s -k",
-    "nice": "-n",
-    "nohup": "",
-    "exec": "",
-    "command": "",
-    "stdbuf": "",
-    "unbuffer": "",
-    "caffeinate": "",
-    "xvfb-run": "-s",
-    "cross-env": "",
-    "xargs": "-I -n -P -L -d",
-    "npx": "-p --package",
-    "bunx": "",
-    "pnpx": "",
-    "uvx": "--from --with --python -p -c --constraints --index --with-requirements",
-    "uv run": "--with --python -p --project --directory --extra --group --package --env-file",
-    "uv tool run": "--from --with --python -p",
-    "pipx run": "--spec --python",
-    "poetry run": "",
-    "pipenv run": "",
-    "pdm run": "",
-    "conda run": "-n -p --name",
-    "bundle exec": "",
-    "npm exec": "",
-    "pnpm exec": "",
-    "pnpm dlx": "",
-    "yarn exec": "",
-    "yarn dlx": "",
-}
-_WRAPPER_PROGRAMS = frozenset(name.split()[0] for name in _WRAPPERS)
+_WRAPPER_PROGRAMS = frozenset(name.split()[0] for name in WRAPPERS)
 _MAX_WRAPPERS = 8
 # Most calls start with one of these, which wrap nothing and have no other name.
 _COMMON = word_set("git gh go cd ls cat echo grep head tail find wc sort cargo make docker")
@@ -120,13 +83,13 @@ def _wrapped_at(words: list[str]) -> int:
     program = words[0]
     if program == "python":
         return next((at + 1 for at, word in enumerate(words[:4]) if word == "-m"), 0)
-    if program in ("mise", "op", "doppler", "dotenv") and "--" in words:
+    if program in ENVIRONMENT_LOADERS and "--" in words:
         runs_task = program == "mise" and words[1] not in ("exec", "x")
         return 0 if runs_task else words.index("--") + 1
     if program not in _WRAPPER_PROGRAMS or words[:2] == ["command", "-v"]:
         return 0
     for length in (1, 2, 3):
-        valued = _WRAPPERS.get(" ".join(words[:length]))
+        valued = WRAPPERS.get(" ".join(words[:length]))
         if valued is not None:
             at = length
             while at < len(words) and words[at].startswith("-"):

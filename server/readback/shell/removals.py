@@ -5,10 +5,9 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from readback.language.patterns import lazy, word_set
-
-from .programs import program_name
-from .syntax import Command, parse
+from readback.matching import lazy, word_set
+from readback.shell.invocations import program_name
+from readback.shell.syntax import Statement, parse
 
 
 class Removal(NamedTuple):
@@ -39,41 +38,41 @@ def removals(command: str, cwd: str) -> list[Removal]:
     script = parse(command)
     sure = _surely_succeeded(script)
     found: list[Removal] = []
-    folders: dict[Command | None, str | None] = {None: cwd}  # by subshell; None if unknown
+    folders: dict[Statement | None, str | None] = {None: cwd}  # by subshell; None if unknown
     previous = ""
-    for simple in script:
-        shell = _subshell(simple)
+    for statement in script:
+        shell = _subshell(statement)
         if shell not in folders:
             folders[shell] = _inherited(folders, shell)
-        words = _literal_words(simple, command)
+        words = _literal_words(statement, command)
         if words[:1] in (["cd"], ["pushd"], ["popd"]):
-            certain = previous not in ("||", "|") and _is_unconditional(simple)
+            certain = previous not in ("||", "|") and _is_unconditional(statement)
             target = words[-1] if len(words) > 1 and words[-1] != "-" and certain else None
             folders[shell] = _resolve(target, folders[shell], cwd)
-        elif simple in sure:
+        elif statement in sure:
             found += _removed_by(words, folders[shell], cwd)
-        previous = simple.after
+        previous = statement.after
     return found
 
 
-def _surely_succeeded(script: list[Command]) -> set[Command]:
+def _surely_succeeded(script: list[Statement]) -> set[Statement]:
     """Return the commands whose success follows from that of the whole script.
 
     These are the last `&&` chain and, as `a; b` runs `a` whatever happens, no earlier one
     unless `set -e` is in force.
     """
     strict = bool(script) and script[0].words[:1] == ["set"] and _sets_errexit(script[0].words)
-    strict = strict and not any("+e" in simple.words for simple in script)
-    members: dict[Command | None, list[Command]] = {}
-    for simple in script:
-        members.setdefault(simple.parent, []).append(simple)
-    sure: set[Command] = set()
-    pending: list[Command | None] = [None]
+    strict = strict and not any("+e" in statement.words for statement in script)
+    members: dict[Statement | None, list[Statement]] = {}
+    for statement in script:
+        members.setdefault(statement.parent, []).append(statement)
+    sure: set[Statement] = set()
+    pending: list[Statement | None] = [None]
     while pending:
-        for simple in _proven(members.get(pending.pop(), []), strict):
-            sure.add(simple)
-            if simple.opener in ("(", "{"):
-                pending.append(simple)
+        for statement in _proven(members.get(pending.pop(), []), strict):
+            sure.add(statement)
+            if statement.opener in ("(", "{"):
+                pending.append(statement)
     return sure
 
 
@@ -81,27 +80,27 @@ def _sets_errexit(words: list[str]) -> bool:
     return any(word == "errexit" or (word[:1] == "-" and "e" in word) for word in words[1:])
 
 
-def _proven(siblings: list[Command], strict: bool) -> list[Command]:
-    proven: list[Command] = []
-    chain: list[Command] = []
+def _proven(siblings: list[Statement], strict: bool) -> list[Statement]:
+    proven: list[Statement] = []
+    chain: list[Statement] = []
     before = ";"
-    for simple in siblings:
-        if simple.words[:1] in (["exit"], ["return"]) and simple.words[1:] in ([], ["0"]):
+    for statement in siblings:
+        if statement.words[:1] in (["exit"], ["return"]) and statement.words[1:] in ([], ["0"]):
             return proven
-        if simple.after in ("||", "&"):
+        if statement.after in ("||", "&"):
             chain = []
-        elif before != "||" and simple.after != "|":
-            chain.append(simple)
-        if simple.after == ";" and simple is not siblings[-1]:
+        elif before != "||" and statement.after != "|":
+            chain.append(statement)
+        if statement.after == ";" and statement is not siblings[-1]:
             # `set -e` overlooks a failure before the last link of a chain.
             proven += chain if strict and before == ";" else []
             chain = []
-        before = simple.after
+        before = statement.after
     return proven + chain
 
 
-def _ancestors(simple: Command) -> Iterator[Command]:
-    group = simple.parent
+def _ancestors(statement: Statement) -> Iterator[Statement]:
+    group = statement.parent
     for _ in range(32):
         if group is None:
             return
@@ -109,24 +108,23 @@ def _ancestors(simple: Command) -> Iterator[Command]:
         group = group.parent
 
 
-def _subshell(simple: Command) -> Command | None:
-    return next((group for group in _ancestors(simple) if group.opener == "("), None)
+def _subshell(statement: Statement) -> Statement | None:
+    return next((group for group in _ancestors(statement) if group.opener == "("), None)
 
 
-def _inherited(folders: dict[Command | None, str | None], shell: Command | None) -> str | None:
+def _inherited(folders: dict[Statement | None, str | None], shell: Statement | None) -> str | None:
     outer = (group for group in _ancestors(shell) if group in folders) if shell else iter(())
     return folders[next(outer, None)]
 
 
-def _is_unconditional(simple: Command) -> bool:
-    return simple.parent is None or simple.parent.opener in ("(", "{")
+def _is_unconditional(statement: Statement) -> bool:
+    return statement.parent is None or statement.parent.opener in ("(", "{")
 
 
-def _literal_words(simple: Command, command: str) -> list[str | None]:
+def _literal_words(statement: Statement, command: str) -> list[str | None]:
     """Return the words, with None for each that the shell would expand."""
     words: list[str | None] = []
-    for word, (start, end) in zip(simple.words, simple.spans(command), strict=True):
-        raw = command[start:end]
+    for word, raw in zip(statement.words, statement.written(command), strict=True):
         literal = len(raw) < _MAX_PATH and not _EXPANSION().search(raw)
         words.append(word if literal else None)
     if words[:1] in (["sudo"], ["command"]):

@@ -6,26 +6,23 @@ This is a privacy boundary, so doubt is settled by taking text out.
 from collections.abc import Iterator
 from functools import lru_cache
 
-from readback.language.patterns import lazy, word_set
+from readback.matching import lazy
+from readback.shell.invocations import ASSIGNMENT, invocation, operands, program_name
+from readback.shell.programs import (
+    HOSTS,
+    INTERPRETERS,
+    PATCHERS,
+    POWERSHELLS,
+    PRINTERS,
+    STORE_INPUT,
+)
+from readback.shell.syntax import Span, Statement, is_file, parse, walk
 
-from .programs import ASSIGNMENT, SHELLS, invocation, operands, program_name
-from .syntax import Command, Span, is_file, parse, walk
-
-MARK = "[written text]"
+WRITTEN_TEXT = "[written text]"
 
 _MAX_SHELLS = 4
-_PRINTERS = word_set("echo printf print yes")
-_STORES_INPUT = word_set("patch apply_patch applypatch sponge ed ex crontab")
-_INTERPRETERS = word_set(
-    "python node deno bun tsx ts-node ruby perl php lua elixir Rscript pwsh powershell"
-)
-# Programs that run a command line given as an argument, often somewhere else.
-_HOSTS = SHELLS | word_set(
-    "ssh su eval docker docker-compose podman kubectl wsl tmux adb vagrant find"
-)
-
-_PATCHERS = word_set("apply_patch applypatch")
-_TAKES_TEXT = _PRINTERS | _PATCHERS | _INTERPRETERS | _HOSTS | {"jq", "awk"}
+_INTERPRETERS = INTERPRETERS | POWERSHELLS
+_TAKES_TEXT = PRINTERS | PATCHERS | _INTERPRETERS | HOSTS | {"jq", "awk"}
 
 _SCRIPT_OPTION = lazy(r"-[a-zA-Z]{0,3}[ceEpr] | --eval | --print | -[cC]ommand | eval")
 # Written text needs a source and a sink; most commands lack one, and are never parsed.
@@ -46,15 +43,14 @@ _WRITES_FILE = lazy(
       | \. (?: to_(?:csv|json|excel|parquet) | save (?:txt)? ) \( | inplace \s* = \s* True
       | (?:Set|Add)-Content | Out-File"""
 )
-_BACKTICKS = lazy(r"""(?: \w++= )? "? ` (?P<script> [^`]*+ ) ` "?""")
 _VARIABLE = lazy(r"\$\{? ( [A-Za-z_]\w*+ )")
 
-_Edit = tuple[int, int, str]
+_Mask = tuple[int, int, str]
 
 
 @lru_cache(maxsize=512)
 def without_written_text(command: str) -> str:
-    """Return `command` with all text that it writes to a file replaced by `MARK`."""
+    """Return `command` with all text that it writes to a file replaced by `WRITTEN_TEXT`."""
     return _masked(command, 0)
 
 
@@ -62,10 +58,10 @@ def _masked(text: str, shells: int, stored: bool = False) -> str:
     if not stored and not _may_write(text):
         return text
     if shells > _MAX_SHELLS:
-        return MARK
+        return WRITTEN_TEXT
     script = parse(text)
     if not script:
-        return MARK
+        return WRITTEN_TEXT
     edits = list(_edits(script, text, shells, stored))
     if not edits:
         return text
@@ -90,61 +86,59 @@ def _may_write(text: str) -> bool:
     return _WRITES_FILE().search(text) is not None
 
 
-def _edits(script: list[Command], text: str, shells: int, all_stored: bool) -> Iterator[_Edit]:
+def _edits(script: list[Statement], text: str, shells: int, all_stored: bool) -> Iterator[_Mask]:
     """Go backwards, because what becomes of a command's output is written after it."""
-    stored_groups: set[Command] = set()
-    next_stores: dict[Command | None, bool] = {}
-    next_runs: dict[Command | None, bool] = {}
+    stored_groups: set[Statement] = set()
+    next_stores: dict[Statement | None, bool] = {}
+    next_runs: dict[Statement | None, bool] = {}
     all_stored = all_stored or any(map(_redirects_the_shell, script))
-    for simple in reversed(script):
-        call = invocation(simple.words)
-        piped = simple.after == "|"
+    for statement in reversed(script):
+        call = invocation(statement.words)
+        piped = statement.after == "|"
         stored = (
             all_stored
-            or simple.parent in stored_groups
-            or (piped and next_stores.get(simple.parent, False))
-            or any(redirect.writes_file for redirect in simple.redirects)
+            or statement.parent in stored_groups
+            or (piped and next_stores.get(statement.parent, False))
+            or any(redirect.writes_file for redirect in statement.redirects)
         )
         stores_input = stored or _stores_input(call) or _hosts_a_writer(call)
-        feeds_script = piped and next_runs.get(simple.parent, False)
-        next_stores[simple.parent] = stores_input
-        next_runs[simple.parent] = _runs_script(call)
-        if stored and simple.opener:
-            stored_groups.add(simple)
-        fed = [redirect.span for redirect in simple.redirects if redirect.feeds_text]
+        feeds_script = piped and next_runs.get(statement.parent, False)
+        next_stores[statement.parent] = stores_input
+        next_runs[statement.parent] = _runs_script(call)
+        if stored and statement.opener:
+            stored_groups.add(statement)
+        fed = [redirect.span for redirect in statement.redirects if redirect.feeds_text]
         for span in fed:
             if stores_input:
-                yield *span, MARK
-            elif feeds_script or next_runs[simple.parent]:
-                yield from _script_edits(span, text, shells, bool(call) and call[0] in _HOSTS)
+                yield *span, WRITTEN_TEXT
+            elif feeds_script or next_runs[statement.parent]:
+                yield from _script_edits(span, text, shells, bool(call) and call[0] in HOSTS)
         if call and call[0] in _TAKES_TEXT:
-            yield from _argument_edits(simple, call, text, shells, stored, feeds_script)
-        if any("`" in word for word in simple.words):
-            yield from _backtick_edits(simple, text, shells)
+            yield from _argument_edits(statement, call, text, shells, stored, feeds_script)
         # What a substitution prints is written only by a program that passes it on.
         passes_on = bool(fed) or not call or call[0] in _TAKES_TEXT or call[0] == "cat"
         inner_stored = (stores_input and passes_on) or _stores_input(call)
-        for inner in simple.inner:
+        for inner in statement.inner:
             yield from _edits(inner, text, shells, inner_stored)
 
 
 def _argument_edits(
-    simple: Command, call: list[str], text: str, shells: int, stored: bool, feeds_script: bool
-) -> Iterator[_Edit]:
+    statement: Statement, call: list[str], text: str, shells: int, stored: bool, feeds_script: bool
+) -> Iterator[_Mask]:
     program, arguments = call[0], call[1:]
-    spans = simple.spans(text)[len(simple.words) - len(arguments) :]
-    if program in _HOSTS:
+    spans = statement.spans(text)[len(statement.words) - len(arguments) :]
+    if program in HOSTS:
         for at, word in enumerate(arguments):
-            if program_name(word) in _PRINTERS | _INTERPRETERS:
+            if program_name(word) in PRINTERS | _INTERPRETERS:
                 inner = [program_name(word), *arguments[at + 1 :]]
-                yield from _argument_edits(simple, inner, text, shells, stored, feeds_script)
+                yield from _argument_edits(statement, inner, text, shells, stored, feeds_script)
                 break
             if " " in word:
                 yield from _quoted_script_edits(word, spans[at], text, shells, stored)
-    elif program in _PRINTERS or program in _PATCHERS:
+    elif program in PRINTERS or program in PATCHERS:
         if arguments and arguments[0] in ("-n", "-e", "-ne", "-en", "-E", "--"):
             spans = spans[1:]
-        writes = stored or program not in _PRINTERS
+        writes = stored or program not in PRINTERS
         if writes or (feeds_script and _script_writes(" ".join(arguments), shells)):
             yield from _runs_of(spans, text)
     elif program in _INTERPRETERS:
@@ -162,64 +156,58 @@ def _prints_own_text(call: list[str], stored: bool) -> bool:
     return any("BEGIN" in word and (stored or '> "' in word or '>"' in word) for word in call)
 
 
-def _backtick_edits(simple: Command, text: str, shells: int) -> Iterator[_Edit]:
-    for start, end in simple.spans(text):
-        if old_style := _BACKTICKS().fullmatch(text, start, end):
-            yield from _script_edits(old_style.span("script"), text, shells, is_shell=True)
-
-
-def _runs_of(spans: list[Span], text: str) -> Iterator[_Edit]:
+def _runs_of(spans: list[Span], text: str) -> Iterator[_Mask]:
     """Replace adjacent words together, sparing a redirection that stands between two."""
     if not spans:
         return
     start, end = spans[0]
     for next_start, next_end in spans[1:]:
         if text[end:next_start].strip(" \t\r\n\\"):
-            yield start, end, MARK
+            yield start, end, WRITTEN_TEXT
             start = next_start
         end = next_end
-    yield start, end, MARK
+    yield start, end, WRITTEN_TEXT
 
 
 def _script_writes(script: str, shells: int) -> bool:
     return bool(_WRITES_FILE().search(script)) or _masked(script, shells + 1) != script
 
 
-def _script_edits(span: Span, text: str, shells: int, is_shell: bool) -> Iterator[_Edit]:
+def _script_edits(span: Span, text: str, shells: int, is_shell: bool) -> Iterator[_Mask]:
     script = text[slice(*span)]
     if is_shell and (masked := _masked(script, shells + 1)) != script:
         yield *span, masked
     elif _script_writes(script.strip("'\""), shells):
-        yield *span, MARK
+        yield *span, WRITTEN_TEXT
 
 
 def _quoted_script_edits(
     script: str, span: Span, text: str, shells: int, stored: bool
-) -> Iterator[_Edit]:
+) -> Iterator[_Mask]:
     masked = _masked(script, shells + 1, stored)
     if masked != script:
         start, end = span
         plainly_quoted = text[start + 1 : end - 1] == script
-        yield (start + 1, end - 1, masked) if plainly_quoted else (start, end, MARK)
+        yield (start + 1, end - 1, masked) if plainly_quoted else (start, end, WRITTEN_TEXT)
 
 
-def _variable_edits(script: list[Command], text: str, edits: list[_Edit]) -> list[_Edit]:
+def _variable_edits(script: list[Statement], text: str, edits: list[_Mask]) -> list[_Mask]:
     """Take out the values of variables that written text refers to."""
     names = {name for start, end, _ in edits for name in _VARIABLE().findall(text, start, end)}
-    found: list[_Edit] = []
-    for simple in reversed(list(walk(script))) if names else ():
-        if "read" in simple.words[:2] and not names.isdisjoint(simple.words):
-            found += ((*r.span, MARK) for r in simple.redirects if r.feeds_text)
-        for word, (start, end) in zip(simple.words, simple.spans(text), strict=True):
+    found: list[_Mask] = []
+    for statement in reversed(list(walk(script))) if names else ():
+        if "read" in statement.words[:2] and not names.isdisjoint(statement.words):
+            found += ((*r.span, WRITTEN_TEXT) for r in statement.redirects if r.feeds_text)
+        for word, (start, end) in zip(statement.words, statement.spans(text), strict=True):
             assignment = ASSIGNMENT().match(text, start, end)
             if assignment and assignment["name"] in names:
-                found.append((assignment.end(), end, MARK))
+                found.append((assignment.end(), end, WRITTEN_TEXT))
                 names.update(_VARIABLE().findall(word))
     return found
 
 
-def _redirects_the_shell(simple: Command) -> bool:
-    return simple.words == ["exec"] and any(r.writes_file for r in simple.redirects)
+def _redirects_the_shell(statement: Statement) -> bool:
+    return statement.words == ["exec"] and any(r.writes_file for r in statement.redirects)
 
 
 def _stores_input(call: list[str]) -> bool:
@@ -234,14 +222,14 @@ def _stores_input(call: list[str]) -> bool:
         return any(word.startswith("of=") for word in call)
     if program in _INTERPRETERS:
         return _WRITES_FILE().search(" ".join(call)) is not None
-    return program in _STORES_INPUT or (
+    return program in STORE_INPUT or (
         program in ("cp", "install") and any(word.startswith(("/dev/stdin", "<(")) for word in call)
     )
 
 
 def _hosts_a_writer(call: list[str]) -> bool:
     """Whether input goes on to a file, as in `ssh host 'cat > file'`."""
-    if not call or call[0] not in _HOSTS:
+    if not call or call[0] not in HOSTS:
         return False
     return any(
         word in ("tee", "patch", "dd")
@@ -254,4 +242,4 @@ def _hosts_a_writer(call: list[str]) -> bool:
 
 
 def _runs_script(call: list[str]) -> bool:
-    return bool(call) and (call[0] in _INTERPRETERS or call[0] in _HOSTS)
+    return bool(call) and (call[0] in _INTERPRETERS or call[0] in HOSTS)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from readback.language.shell import without_written_text
+from readback.shell.written import without_written_text
 
 
 # Guillemets mark the text that must go.
