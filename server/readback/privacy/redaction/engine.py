@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING
 
 from readback.privacy.redaction import (
     assignments,
+    codes,
     entropy,
     flags,
     keys,
+    logins,
     personal,
-    prose,
+    spoken_keys,
+    spoken_passwords,
     tables,
     tokens,
     web,
@@ -33,7 +36,10 @@ RULES = (
     *flags.RULES,
     *assignments.RULES,
     *tables.RULES,
-    *prose.RULES,
+    *spoken_passwords.RULES,
+    *logins.RULES,
+    *spoken_keys.RULES,
+    *codes.RULES,
     *entropy.RULES,
     *personal.CARD_RULES,
 )

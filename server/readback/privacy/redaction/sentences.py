@@ -3,8 +3,24 @@
 from collections.abc import Iterator
 
 from readback.matching import compiled, word_set
-from readback.privacy.redaction.rule import NEXT_LINE, Match
-from readback.privacy.redaction.values import Value, bare_value
+from readback.privacy.redaction.names import Expect
+from readback.privacy.redaction.rule import (
+    NEXT_LINE,
+    Match,
+    Picker,
+    Span,
+)
+from readback.privacy.redaction.shapes import (
+    looks_like_password,
+)
+from readback.privacy.redaction.values import (
+    Value,
+    bare_value,
+    is_expression,
+    is_variable,
+    secret_in,
+)
+from readback.privacy.redaction.vocabulary import is_description
 
 # A line leads up to the next if it asks or announces, is a bare label, or names a kind of key.
 _LEADS_ON = (
@@ -48,6 +64,10 @@ _WORD = (
     r"""|(?:\*\*)?(?P<quote>\\?["'`])(?P<inner>[^\s`,][^\n]{0,126}?)(?P=quote)(?!\w)|\S+"""
 )
 _MAX_WORDS = 20
+STANDS_ALONE = r"(?<![\w$./]|[\w-]-)"
+EARLIER_WORD = (
+    r"""(?<![^\s→])[`"'*+\\-]{0,3}(?P<secret>[^\s`"'*→+\\-][^\s`"→]{0,255}?)[`"'*\\]{0,3}"""
+)
 
 
 def text_before(match: Match) -> str:
@@ -97,3 +117,30 @@ def _is_filler(word: str) -> bool:
     return word.strip(":") in _FILLERS or bool(
         compiled(r"(?:\d+→|[+>-])?(?:```\w*)?").fullmatch(word)
     )
+
+
+def is_code(value: Value) -> bool:
+    in_backticks = value.source[value.start - 1] == "`"
+    if value.quoted and not in_backticks:
+        return False
+    if is_variable(value):
+        return True
+    is_name = compiled(r"(?i)[a-z_.-]*(?:[_.-]password|password[_.-])[a-z_.-]*").fullmatch(
+        value.text
+    )
+    return bool(is_name) or is_expression(value) or (in_backticks and is_description(value.text))
+
+
+def may_follow_directly(text: str) -> bool:
+    is_number_or_phrase = compiled(r"\d{4,}|[a-z]{3,}(?:-[a-z]{3,}){2,}").fullmatch(text)
+    return bool(is_number_or_phrase) or looks_like_password(text)
+
+
+def linked_value(expect: Expect) -> Picker:
+    def pick(match: Match) -> Iterator[Span]:
+        for count, (value, linked) in enumerate(words_after(match)):
+            is_next_number = count == 0 and expect is Expect.DIGITS
+            if (linked or is_next_number) and not is_code(value):
+                yield from secret_in(value, expect)
+
+    return pick
