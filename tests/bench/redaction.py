@@ -11,12 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from readback.privacy.dumps import prints_secrets
 from readback.privacy.redaction import Redactor
 from readback.privacy.redaction.survey import suspects
+from tests.privacy.fresh_forms import BATCHES, fresh_secrets
 from tests.privacy.planted_secrets import WRAPPINGS, planted_secrets
 
 INDEXED = ("prompts", "replies", "commands", "descriptions")
@@ -31,6 +33,8 @@ INPUT_FIELDS = {
 }
 # The rules' own tests use lower seeds.
 SEEDS = range(100, 120)
+PREFIXES = ("ghp_", "sk-", "AKIA", "sk-ant-", "sk_live_", "xoxb-", "eyJ", "AIza", "github_pat_")
+PROSE = "The retry loop now backs off, and the worker logs each failed delivery before it goes on. "
 FIRST_PAGE = """
 import re, time, typing
 start = time.process_time()
@@ -88,6 +92,21 @@ def report_speed(redact, groups):
     print(f"prints_secrets: {flagged} of {len(groups['commands']):,} commands, {seconds:.2f} s")
 
 
+def report_repeats(redact):
+    """Print what a repeated prefix costs, as a multiple of prose of the same length."""
+
+    def seconds(text):
+        return min(timeit.repeat(lambda: redact(text), number=3, repeat=3))
+
+    for count in (1_000, 50_000):
+        texts = {prefix: prefix * count for prefix in PREFIXES}
+        ratios = [
+            f"{prefix} {seconds(text) / seconds((PROSE * count)[: len(text)]):.1f}"
+            for prefix, text in texts.items()
+        ]
+        print(f"Prefix repeated {count:,} times, against prose: {', '.join(ratios)}")
+
+
 def report_alterations(redact, groups, show):
     for group, texts in sorted(groups.items()):
         results = {text: redact(text) for text in texts}
@@ -115,6 +134,14 @@ def report_recall(redact):
         print(f"  {group}: {served[group]} of {count:,} served")
 
 
+def report_batches(redact):
+    for batch in BATCHES:
+        cases = [case for seed in SEEDS[:5] for case in fresh_secrets(batch, seed)]
+        served = sum(case.leaks_in(redact(case.text)) for case in cases)
+        forms = len({case.kind for case in cases})
+        print(f"Batch '{batch}', {forms} forms: {served / len(cases):.1%} of {len(cases):,} served")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store", type=Path)
@@ -122,8 +149,10 @@ def main():
     arguments = parser.parse_args()
     redact, groups = Redactor(), read_store(arguments.store)
     report_speed(redact, groups)
+    report_repeats(redact)
     report_alterations(redact, groups, arguments.show)
     report_recall(redact)
+    report_batches(redact)
 
 
 if __name__ == "__main__":

@@ -110,3 +110,97 @@ fields = ["password", "email"]
 The timestamp is 1733229000123456.
 """
 HARMLESS = [line.replace("⏎", "\n") for line in _LINES.strip("\n").split("\n")]
+
+# Each opens with the shape of its `§`, as the forms in `fresh_forms.py` do, or with `-` for none.
+LOOKALIKES = r"""
+hex40 § Fix the token refresh in the login flow
+hex40 I fixed the password reset in §.
+hex40 git cherry-pick § && npm test
+hex40 The auth bug was introduced by § last week
+hex40 uses: actions/checkout@§ # v4
+hex40 Can you look at §? It broke the API key check
+hex40 HEAD is now at § rotate the secrets
+hex40 docker build -t § .
+hex40 Deployed § to Vercel
+hex40 https://github.com/acme/shop/blob/§/src/auth/token.py#L12
+hex40 https://git.example.com/api/v4/projects/7/repository/commits/§
+hex40 pip install git+https://example.com/acme/lib.git@§
+hex40 The Sentry release is §
+hex40 §..HEAD touches the secret store
+hex40 コミット § でトークンの更新を修正しました
+hex40 fatal: bad object §
+hex40 Pushed: §⏎The token is now refreshed.
+hex32 md5sum gives § for both files
+hex32 §  dist/app.tar.gz
+hex32 MD5 (app.zip) = §
+hex32 trace_id=§ status=401 msg="invalid token"
+hex32 Sentry event § shows the stack
+hex32 the Cloudflare account id is §
+hex32 ETag: "§"
+hex32 https://www.gravatar.com/avatar/§?s=80
+hex32 https://www.notion.so/acme/Roadmap-§
+hex32 X-Request-Id: §
+hex32 the cache key is cache-§
+hex32 /tmp/build/§/out.log
+hex32 C:\Users\ada\AppData\Local\Temp\§
+hex32 expected §⏎actual §
+hex64 Digest: sha256:§
+hex64 docker logs §
+hex64 sha256 = "§"
+hex64 the transaction 0x§ was mined
+hex64 Container § exited with 137
+hex64 The checksum of the download should be:⏎⏎```⏎§⏎```
+hex24 ObjectId("§")
+hex24 {"_id": "§", "token_count": 3}
+hex24 GET /api/users/§ returns 401
+uuid claude --resume §
+uuid the token for user § has expired
+uuid Order § failed in the Stripe webhook
+uuid request § returned 401 Unauthorized
+uuid select * from api_keys where id = '§';
+uuid curl https://api.example.com/v1/invoices/§
+uuid https://app.example.com/projects/§/settings/tokens
+uuid https://claude.ai/chat/§
+uuid az login --tenant §
+uuid Tenant ID: §⏎Client ID: §
+uuid Idempotency-Key: §
+uuid the primary key § is duplicated
+uuid xcrun simctl boot §
+uuid why does § fail to log in?
+uuid Railway deployment § crashed
+uuid Key (id)=(§) already exists.
+uuid kms key id §
+uuid UUID=§ /data ext4 defaults 0 2
+uuid what happened in §
+mixed20 https://docs.google.com/document/d/§/edit
+mixed10 https://www.youtube.com/watch?v=§
+mixed10 https://youtu.be/§
+- log in and check that text-gray-500 and bg-emerald-600 are used
+- ssh into raspberrypi4 and restart nginx
+- ssh ubuntu@ip-10-0-3-17 then connect to postgres16
+- pip install beautifulsoup4 psycopg2 python-dateutil2 boto3
+- npm i @types/node@20 react@18.3.1 left-pad@1
+- the admin page breaks on Windows11 and iPhone15!
+- Fixes acme/shop#1234, see Issue#77 and PR#88
+- git checkout -b feature/login2024 && git push origin hotfix2024
+- rename OrderService2 to parseRfc3339 in Migration20240101
+- the user johnsmith1984 cannot log in
+- merged by octocat2020 from release-train-42
+- kubectl logs payments-7d9f8b6c5d-x2k4j -n staging
+- use ChaCha20 or Argon2id with Ed25519 keys
+- timeout = retries*1000 + base%60 + 2^32
+- /Users/ada/Documents/Holiday Photos2024
+- C:\Users\ada\temp\Holidays2024
+- cd myproject2024 && ls
+- db.r6g.xlarge in us-east-1a, on i-0a1b2c3d4e5f67890
+- the login test fails with TS2345 and ERR_SSL_PROTOCOL_ERROR, see CVE-2024-3094
+- write to jane.doe1990@example.com about the account
+- mysql -h db01 -u reporting2 -D analytics2024
+- model = "Llama3-70B-Instruct" or Qwen2.5-Coder-32B
+- the root cause is in step12 of the pipeline
+- try tailwindcss4 or material3 instead
+- font-family: Inter:wght@400;700
+- git stash apply stash@{2} && git diff HEAD~10
+- Error: Cannot find module 'highlight.js11'
+- run it on Ubuntu2204 with Python312 and VisualStudio2022
+"""

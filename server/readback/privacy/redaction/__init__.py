@@ -4,6 +4,6 @@ from readback.privacy.redaction.engine import Redactor
 from readback.privacy.redaction.markers import kinds_in
 
 # Part of the index's identity: raise it whenever a rule changes, so that stored text is redone.
-RULES_VERSION: int = 3
+RULES_VERSION: int = 4
 
 __all__ = ["RULES_VERSION", "Redactor", "kinds_in"]

@@ -15,6 +15,7 @@ from readback.privacy.redaction.rule import (
     Rule,
     Span,
     hex_noise,
+    noise,
     where,
 )
 from readback.privacy.redaction.shapes import looks_like_password, stands_out
@@ -80,7 +81,8 @@ def _literal(match: Match) -> Iterator[Span]:
 
 def _assigned(match: Match) -> Iterator[Span]:
     expect, value = _expectation(match), value_of(match)
-    if expect is None:
+    # A database reports a clash as `Key (id)=(value)`.
+    if expect is None or match.string.startswith(")=(", value.start - 2):
         return
     name, link = match["head"] + match["tail"], match["link"]
     is_flag, name = name.startswith(("--", "-D")), name.lstrip("-")
@@ -127,6 +129,11 @@ def _spoken(match: Match) -> Iterator[Span]:
     is_code = not is_quoted and (is_expression(value) or is_variable(value))
     if not is_code and (expect := _expectation(match)):
         yield from secret_in(value._replace(quoted=is_quoted), expect)
+
+
+def _is_salt(text: str) -> bool:
+    changes = compiled(r"[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z]|[A-Z]{2}[a-z]").findall(text)
+    return len(changes) >= 4 and text.count(" ") < 6
 
 
 def _named(gate: str, pattern: str, hides: str, keeps: str, pick: Picker = _literal) -> Rule:
@@ -239,6 +246,17 @@ RULES = (
         rf"[ \t]{{1,16}}+(?![(=:*&\[]){VALUE}(?<![(:{{,]);?{LINE_END}",
         hides="port 6379\nrequirepass «foobar»\n",
         keeps="access_token string\n",
+    ),
+    Rule(
+        "secret",
+        "salt key",
+        # A generated salt may hold any sign, so that parts of it read as a template or a sentence.
+        rf"(?<=\(\s?{QUOTE}[A-Z_]{{1,32}}_)(?:SALT|KEY){QUOTE},[ ]*+"
+        r"'(?P<secret>[^'\r\n\v]{32,128}+)'",
+        hides=f"define('AUTH_SALT', '«{noise(16)} ${{|;{noise(16)}»');",
+        keeps="define('AUTH_SALT', 'put your own unique phrase here, please');",
+        gate=r"""(?<=_)(?:SALT|KEY)['"], *'""",
+        pick=where(_is_salt),
     ),
     Rule(
         "password",

@@ -6,31 +6,59 @@ cue nothing is never examined again, so ordinary text costs little more than a s
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from itertools import filterfalse
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from operator import length_hint
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from readback.matching import compiled
 from readback.privacy.redaction.rule import Rule
 
-_WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+# In a text's outline, `a` is any letter, `0` any digit and `-` any sign that joins words.
+_OUTLINE = bytes.maketrans(
+    f"{ascii_letters}{digits}-_.!@#$%^&*".encode(), b"a" * 52 + b"0" * 10 + b"-" * 11
+)
+_JOINED_NUMBER = b"aaa-0"
+# Less these, UTF-8 keeps a byte for each letter outside ASCII, and none for dashes or emoji.
+_NO_LETTER = bytes([*range(0xC3), 0xE2, 0xF0])
 _MAX_REMEMBERED_WORDS = 100_000
 _MAX_REMEMBERED_LENGTH = 64
-# Each cue word is searched for in its block, which would be quadratic in a whole large text.
-_BLOCK = 2048
+# The words of a whole large text would take several times its memory.
+_BLOCK = 16_384
 
 # A rule's rank, and a position in the text.
 Cue = tuple[int, int]
 
 
 class _Gate(NamedTuple):
-    rank: int
+    """The gates of one or more rules, as one pattern."""
+
+    ranks: tuple[int, ...]
     opens: Callable[[str, int], re.Match[str] | None]
 
 
 def _rarest(string: str) -> str:
     signs = [sign for sign in string if not (sign.isascii() and sign.isalpha())]
     return max(signs or string)
+
+
+def blocks_of(letters: bytes) -> Iterator[tuple[int, bytes]]:
+    """Cut a text between words, and yield each block with its offset."""
+    start = 0
+    while start < len(letters):
+        end = letters.find(b" ", start + _BLOCK) + 1 or len(letters)
+        yield start, letters[start:end]
+        start = end
+
+
+def next_place(block: bytes, word: bytes, start: int) -> int:
+    """Where a word next stands whole. It must do so somewhere."""
+    at = block.index(word, start)
+    while block[at - 1 : at].strip() or block[at + len(word) : at + len(word) + 1].strip():
+        at = block.index(word, at + len(word))
+    return at
 
 
 class CueFinder:
@@ -52,52 +80,60 @@ class CueFinder:
         # The search for one character is several times quicker than for a string.
         self._all_strings = [(_rarest(cue), cue) for cue in self._strings]
         self._ascii_strings = [(rare, cue) for rare, cue in self._all_strings if cue.isascii()]
-        self._at_start = self._gates(rank for rank, rule in enumerate(rules) if not rule.cues)
+        self._at_start = [rank for rank, rule in enumerate(rules) if not rule.cues]
+        self._at_numbers = [rank for rank, rule in enumerate(rules) if rule.at_numbers]
+        self._gate_of = cache(self._shared_gate)
         self._plain: set[bytes] = set()
         self._cued: dict[bytes, list[_Gate]] = {}
 
     def find(self, text: str) -> list[Cue]:
         """Return each cue at which its rule's gate opens, in no order."""
         cues: list[Cue] = []
-        for rank, opens in self._at_start:
-            if opens(text, 0):
-                cues.append((rank, 0))
-        for rare, string in self._ascii_strings if text.isascii() else self._all_strings:
+        if self._at_start:
+            self._try(self._at_start, text, 0, cues)
+        is_plain = text.isascii() or not text.encode("utf-8", "replace").translate(None, _NO_LETTER)
+        for rare, string in self._ascii_strings if is_plain else self._all_strings:
             if rare in text and string in text:
                 self._find_string(string, text, cues)
         # "replace" gives one byte for each character, so offsets carry over to the text.
-        letters = text.encode("ascii", "replace").translate(_WORDS_ONLY)
+        encoded = text.encode("ascii", "replace")
+        if encoded.translate(_OUTLINE).find(_JOINED_NUMBER) >= 0:
+            self._find_numbers(encoded.translate(_OUTLINE), text, cues)
+        letters = encoded.translate(WORDS_ONLY)
         if len(letters) <= _BLOCK:
             self._find_words(letters, 0, text, cues)
-            return cues
-        start = 0
-        while start < len(letters):
-            end = letters.find(b" ", start + _BLOCK) + 1 or len(letters)
-            self._find_words(letters[start:end], start, text, cues)
-            start = end
+        else:
+            for offset, block in blocks_of(letters):
+                self._find_words(block, offset, text, cues)
         return cues
 
+    def _try(self, ranks: Iterable[int], text: str, position: int, cues: list[Cue]) -> None:
+        for rank in ranks:
+            if compiled(self._rules[rank].gate).match(text, position):
+                cues.append((rank, position))
+
     def _find_string(self, string: str, text: str, cues: list[Cue]) -> None:
-        for rank, opens in self._gates(self._strings[string]):
-            at = -1
-            while (at := text.find(string, at + 1)) >= 0:
-                if opens(text, at):
-                    cues.append((rank, at))
+        at = -1
+        while (at := text.find(string, at + 1)) >= 0:
+            self._try(self._strings[string], text, at, cues)
+
+    def _find_numbers(self, outline: bytes, text: str, cues: list[Cue]) -> None:
+        at = -1
+        while (at := outline.find(_JOINED_NUMBER, at + 1)) >= 0:
+            self._try(self._at_numbers, text, at + len(_JOINED_NUMBER) - 1, cues)
 
     def _find_words(self, block: bytes, offset: int, text: str, cues: list[Cue]) -> None:
         words = block.split()
-        if self._plain.issuperset(words):
-            return
-        block = b" %b " % block
-        for word in set(filterfalse(self._plain.__contains__, words)):
-            if not (gates := self._cued.get(word) or self._examine(word)):
-                continue
-            needle, at = b" %b " % word, -1
-            while (at := block.find(needle, at + 1)) >= 0:
-                position = offset + at
-                for rank, opens in gates:
-                    if opens(text, position):
-                        cues.append((rank, position))
+        rest, at = iter(words), -1
+        # `issuperset` stops at the first word that it lacks, and the next call goes on from there.
+        # That is three times as quick as a loop or a filter over the words.
+        while not self._plain.issuperset(rest):
+            word = words[-1 - length_hint(rest)]
+            if gates := self._cued.get(word) or self._examine(word):
+                at = next_place(block, word, at + 1)
+                for ranks, opens in gates:
+                    if opens(text, offset + at):
+                        self._try(ranks, text, offset + at, cues)
 
     def _examine(self, word: bytes) -> list[_Gate]:
         if len(self._plain) + len(self._cued) > _MAX_REMEMBERED_WORDS:
@@ -105,14 +141,13 @@ class CueFinder:
             self._cued.clear()
         spelling = word.decode()
         lower = spelling.lower()
-        ranks = [*self._words.get(lower, ())]
+        gates = self._gates(self._words[lower]) if lower in self._words else []
         if lower.startswith(self._beginnings):
             for beginning in filter(lower.startswith, self._beginnings):
-                ranks += self._words[f"{beginning}*"]
-        for test, tested in self._tests.items():
+                gates += self._gates(self._words[f"{beginning}*"])
+        for test in self._tests:
             if test(spelling):
-                ranks += tested
-        gates = self._gates(ranks) if ranks else []
+                gates.append(self._gate_of(test))
         if len(word) <= _MAX_REMEMBERED_LENGTH:
             if gates:
                 self._cued[word] = gates
@@ -120,5 +155,11 @@ class CueFinder:
                 self._plain.add(word)
         return gates
 
-    def _gates(self, ranks: Iterable[int]) -> list[_Gate]:
-        return [_Gate(rank, compiled(self._rules[rank].gate).match) for rank in ranks]
+    def _gates(self, ranks: list[int]) -> list[_Gate]:
+        return [_Gate((rank,), compiled(self._rules[rank].gate).match) for rank in ranks]
+
+    def _shared_gate(self, test: Callable[[str], object]) -> _Gate:
+        """A name such as `apiKey` cues a dozen rules. One call that tries them all is quicker."""
+        ranks = self._tests[test]
+        either = "|".join(dict.fromkeys(self._rules[rank].gate for rank in ranks))
+        return _Gate(tuple(ranks), compiled(either).match)

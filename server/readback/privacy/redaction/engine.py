@@ -5,8 +5,9 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from readback.matching import compiled
 from readback.privacy.redaction import (
     assignments,
     codes,
@@ -15,15 +16,24 @@ from readback.privacy.redaction import (
     keys,
     logins,
     personal,
+    repeats,
     spoken_keys,
     spoken_passwords,
     tables,
     tokens,
+    unexplained,
+    urls,
     web,
 )
 from readback.privacy.redaction.cues import Cue, CueFinder
-from readback.privacy.redaction.markers import Finding, insert_markers, marker, mask_markers
-from readback.privacy.redaction.rule import Match, Rule
+from readback.privacy.redaction.markers import (
+    Finding,
+    apart_from,
+    insert_markers,
+    marker,
+    mask_markers,
+)
+from readback.privacy.redaction.rule import GUESSED, Guess, Match, Rule
 
 if TYPE_CHECKING:
     import regex
@@ -40,7 +50,9 @@ RULES = (
     *logins.RULES,
     *spoken_keys.RULES,
     *codes.RULES,
+    *urls.RULES,
     *entropy.RULES,
+    *unexplained.RULES,
     *personal.CARD_RULES,
 )
 RULES_WITH_PII = (*RULES, *personal.PII_RULES)
@@ -75,12 +87,15 @@ class Redactor:
         self._custom = [_compile_custom(pattern) for pattern in patterns]
 
     def __call__(self, text: str) -> str:
+        # Most texts are short and cue nothing, and the calls below would be half of their cost.
+        is_as_seen = text.isascii() and "\\" not in text and "[redacted:" not in text
+        if is_as_seen and len(text) < 256 and not self._custom and not self._cues.find(text):
+            return text
         # Hiding one value can change how its neighbours read, so go on until nothing changes.
         try:
             for _ in range(_MAX_PASSES):
                 findings = self._findings(text)
-                redacted = insert_markers(text, findings) if findings else text
-                if redacted == text:
+                if not findings or (redacted := insert_markers(text, findings)) == text:
                     return text
                 text = redacted
         except TimeoutError:
@@ -90,14 +105,27 @@ class Redactor:
     def _findings(self, text: str) -> list[Finding]:
         masked = mask_markers(text)
         view = _normalised(masked)
-        cues = self._cues.find(view)
-        if not (cues or self._custom):
-            return []
-        allowance = _Allowance(len(text))
-        findings = list(self._at_cues(view, cues, allowance))
-        for version in {masked, view} if self._custom else ():
-            findings += self._of_user(version, allowance)
+        findings = self._by_rules(view) if len(view) < repeats.MIN_LENGTH else self._in_long(view)
+        if self._custom:
+            allowance = _Allowance(len(text))
+            for version in {masked, view}:
+                findings += self._of_user(version, allowance)
         return findings
+
+    def _in_long(self, view: str) -> list[Finding]:
+        short, folds = repeats.folded(view)
+        findings = repeats.unfolded(self._by_rules(short), folds) if folds else None
+        return self._by_rules(view) if findings is None else findings
+
+    def _by_rules(self, view: str) -> list[Finding]:
+        cues = self._cues.find(view)
+        if not cues:
+            return []
+        findings = list(self._at_cues(view, cues, _Allowance(len(view))))
+        informed = [found for found in findings if not self._rules[found.rank].is_last_resort]
+        if not informed or len(informed) == len(findings):
+            return findings
+        return informed + apart_from(informed, findings)
 
     def _at_cues(self, view: str, cues: list[Cue], allowance: _Allowance) -> Iterator[Finding]:
         hidden_until: dict[int, int] = {}
@@ -107,9 +135,10 @@ class Redactor:
                 continue
             rule = self._rules[rank]
             for match in _matches(rule, view, position, allowance):
-                for start, end in rule.pick(match):
-                    hidden_until[rank] = end
-                    yield Finding(start, rank, end, rule.kind)
+                for span in rule.pick(match):
+                    start, hidden_until[rank] = span
+                    kind = GUESSED if isinstance(span, Guess) else rule.kind
+                    yield Finding(start, rank, span[1], kind)
 
     def _of_user(self, text: str, allowance: _Allowance) -> Iterator[Finding]:
         for pattern in self._custom:
@@ -132,6 +161,9 @@ class _Allowance:
 
 
 def _matches(rule: Rule, view: str, position: int, allowance: _Allowance) -> Iterable[Match]:
+    if not rule.pattern:
+        allowance.left()
+        return [cast("Match", compiled(rule.gate).match(view, position))]
     pattern = _compile(rule.pattern)
     if not rule.cues:
         return pattern.finditer(view, timeout=allowance.left())

@@ -4,21 +4,17 @@ from collections.abc import Iterator
 
 from readback.matching import compiled
 from readback.privacy.redaction.rule import LINE_END, NEXT_LINE, Match, Rule, Span, noise
-from readback.privacy.redaction.shapes import looks_random
+from readback.privacy.redaction.shapes import IN_WINDOWS_PATH, PUBLIC_ID, looks_random
 
 _MIN_LENGTH = 20
 _RUN = r"[\w+/~-]"
+_PADDED = (
+    r"(?=.*[a-z])(?=.*[A-Z]{2})(?:[\w+/-]{42}[AEIMQUYcgkosw048]=|(?:[\w+/-]{64})?[\w+/-]{22}==)"
+)
 _ORDINARY_WORD = (
     r"[a-z]*+(?:[A-Z][a-z]{2,}+|I[Ddfns]|O[fnr]|To|By|No|Up|At)*+|[A-Z]++|[\da-f]++|[\dA-F]++"
 )
 
-# Random, but made to be quoted: ids of API objects, ULIDs, content digests and public keys.
-_PUBLIC = (
-    r"(?:(?:srv|mcp)?toolu|msg|msgbatch|req|call|resp|run|thread|asst|file|session|cse|env|user|org"
-    r"|cus|sub|price|prod|evt|acct|ch|in|pm|pi|cs|txn|pk|dpl|prj|team|chatcmpl|agent|[A-Z]{1,4}(?=_kw))"
-    r"[_-](?!.*secret).*|sha\d+-.*|[0-7][0-9A-HJKMNP-TV-Z]{25}|c[a-z\d]{24}|0x[\da-fA-F]+"
-    r"|.*(?:abcdefgh|ABCDEFGH).*"
-)
 _INTRODUCES_PUBLIC = (
     r"""(?:(?:\b|_)(?i:id|ids|sha\d*|hash|digest|checksum|integrity|etag|h1|nonce|cursor)|[a-z]Id)"""
     r"""[\\"']*[:=] ?[\\"']*$|\b(?:ssh-\w+|ecdsa-[\w-]+) $"""
@@ -33,8 +29,11 @@ def _may_be_random(word: str) -> bool:
 
 
 def _is_random(run: str) -> bool:
-    if len(run) < _MIN_LENGTH or compiled(_PUBLIC).fullmatch(run):
+    if len(run) < _MIN_LENGTH or compiled(PUBLIC_ID).fullmatch(run):
         return False
+    # With its padding, 16, 32 or 64 bytes in base64 are known even if they can be pronounced.
+    if compiled(_PADDED).fullmatch(run):
+        return True
     # Hashes, uuids and numbers inside a name do not make it random, nor a prefix readable.
     rest = compiled(r"^(?:[a-z]+_)+|(?<![^_/-])(?:[\da-f]+|[\dA-F]+|[\dTZ]+)(?![^_/-])").sub(
         "", run
@@ -45,8 +44,7 @@ def _is_random(run: str) -> bool:
 
 
 def _is_path(run: str, before: str, after: str) -> bool:
-    # To the rules, the `\n` of `C:\new` looks like any other escaped line break.
-    if compiled(r"(?:\b[A-Z]:|\\\w+)(?:[\\\v\t][\w .-]*)*[\\\v\t]$").search(before):
+    if compiled(IN_WINDOWS_PATH).search(before):
         return True
     if compiled(r"\.[a-z][a-z\d]{0,4}\b(?![+/=-])").match(after):
         return True

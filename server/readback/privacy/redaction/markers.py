@@ -1,5 +1,6 @@
 """The `[redacted:kind]` markers: writing them, finding them, and keeping rules off them."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -47,6 +48,18 @@ def insert_markers(text: str, findings: Iterable[Finding]) -> str:
             parts += [text[done : piece.start()], marker(kind)]
             done = piece.end()
     return "".join(parts) + text[done:]
+
+
+def apart_from(taken: Iterable[Finding], findings: Iterable[Finding]) -> list[Finding]:
+    """Those of the findings that overlap none that is taken."""
+    stretches = _merged(taken)
+    ends = [stretch.end for stretch in stretches]
+
+    def is_apart(finding: Finding) -> bool:
+        following = bisect(ends, finding.start)
+        return following == len(ends) or stretches[following].start >= finding.end
+
+    return list(filter(is_apart, findings))
 
 
 def _merged(findings: Iterable[Finding]) -> list[Finding]:

@@ -14,6 +14,16 @@ Cues: TypeAlias = str | Callable[[str], object]
 Picker: TypeAlias = Callable[[Match], Iterable[Span]]
 
 
+class Guess(NamedTuple):
+    """A span that only its shape speaks against. Its marker says so, and it is not remembered."""
+
+    start: int
+    end: int
+
+
+GUESSED = "possible-secret"
+
+
 def captured(match: Match) -> list[Span]:
     """Pick every capture of the group `secret`."""
     return match.spans("secret")
@@ -41,6 +51,7 @@ class Rule(NamedTuple):
     # and exact strings for what is not ASCII letters and digits. With none, all text is searched
     # if the gate opens at its start.
     cues: Cues
+    # With none, `pick` is handed the match of the gate.
     pattern: str
     # A sample with each secret «marked», and a near miss that must stay as it is.
     hides: str
@@ -49,6 +60,11 @@ class Rule(NamedTuple):
     # `regex` and the compiling of `pattern`. It has no timeout, so its repeats are bounded.
     gate: str = ""
     pick: Picker = captured
+    # Whether a number joined to a word is also a cue, for a value such as `Summer@2024` in which
+    # no word stands out.
+    at_numbers: bool = False
+    # Whether it gives way to any other rule, which knows better where the value begins.
+    is_last_resort: bool = False
 
 
 def noise(length: int, alphabet: str = "q7ZkW2xR9mTb4VnJ8cLp3HdF6sYg5") -> str:

@@ -22,14 +22,25 @@ _STAND_IN = r"""(?x)
   | .*(?:\[(?:\^|a-z|A-Z|0-9)|0-9a-z).*
 """
 # Words of the trade that mix letters and digits as a password does.
-_JARGON = r"""(?xi)
+JARGON = r"""(?xi)
     (?:sha|md|aes|rsa|base|utf|u?int|float|argon|pbkdf|oauth|ed|x|p|[hre]s|tls|https?|ipv|ec|s|k|i|e
       |win|arm|amd|python|node|java|vue|sqlite|psycopg|boto|auth|ripemd|blake|chacha|secp|bip|pkcs
-      |rfc|iso|cve|cwe|gpt|v|ext|log|web|fido|route|line|step|phase|option|user|es|html|css|mp)
+      |rfc|iso|cve|cwe|gpt|v|ext|log|web|fido|route|line|step|phase|option|user|es|html|css|mp
+      |poly|iphone|windows)
     -?\d+[a-z]{0,4}\d?(?!-[\da-f]{4}-)(?:[_.-].*|\?)?
   | \d+[a-z]{1,3} | 1password | \d+[+-][a-z-]+ | (?-i:[A-Z]{2,8}-\d+) | \#\d+ | @[a-z/-]+
   | [\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,} | [\w-]+@v?\d+\..*
+  | [a-z-]+@(?:sha\d+(?::.*)?|[\da-f]{12,}|[a-z]+(?:-\d+){2,}) | (?:iphone|windows)\d+!
 """
+# Random, but made to be quoted: ids of API objects, ULIDs, content digests and public keys.
+PUBLIC_ID = (
+    r"(?:(?:srv|mcp)?toolu|msg|msgbatch|req|call|resp|run|thread|asst|file|session|cse|env|user|org"
+    r"|cus|sub|price|prod|evt|acct|ch|in|pm|pi|cs|txn|pk|dpl|prj|team|chatcmpl|agent|[A-Z]{1,4}(?=_kw))"
+    r"[_-](?!.*secret).*|sha\d+-.*|[0-7][0-9A-HJKMNP-TV-Z]{25}|c[a-z\d]{24}|0x[\da-fA-F]+"
+    r"|.*(?:abcdefgh|ABCDEFGH).*"
+)
+# To the rules, the `\n` of `C:\new` looks like any other escaped line break.
+IN_WINDOWS_PATH = r"(?:\b[A-Z]:|\\\w+)(?:[\\\v\t][\w .-]*)*[\\\v\t]$"
 
 
 def words_of(name: str) -> list[str]:
@@ -88,7 +99,7 @@ def looks_like_password(value: str) -> bool:
         r"-.*|[A-Za-z_.]+[(\[=].*|[\w./-]+\.[a-z]{1,4}(?::[\d:-]+)?|[a-z]+!"
     ).fullmatch
     return not (
-        is_stand_in(value) or compiled(_JARGON).fullmatch(value[:256]) or is_code(value[:256])
+        is_stand_in(value) or compiled(JARGON).fullmatch(value[:256]) or is_code(value[:256])
     )
 
 

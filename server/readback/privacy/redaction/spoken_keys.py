@@ -31,6 +31,7 @@ _KIND_OF_KEY = (
     r"(?i)\b(?:api|access|secret|private|admin|master|licen[cs]e|product|signing|encryption|totp"
     r"|client|recovery|try this|use this|my)[ -]$"
 )
+_OTHER_KEY = r"(?i)\b(?:public|primary|foreign|cache|idempotency|partition|duplicate) $"
 _SERIAL = r"(?=.*\d)(?:[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){2,}|[A-Z\d]{10,})|[A-Z]{16,}"
 _NAMES_AN_ID = r"(?i)\b(?:commit|sha\d*|hash|rev|session|id|uuid|checksum|digest|fingerprint)\b"
 _LEADS_TO_A_KEY = (
@@ -44,6 +45,8 @@ def _key_after(match: Match) -> Iterator[Span]:
     # A key is more often a dictionary's than a secret, so "key user1" is not enough.
     is_qualified = compiled(_KIND_OF_KEY).search(text_before(match))
     is_sure = bool(is_qualified) or match["name"].lower() not in ("key", "keys", "auth", "tokens")
+    if compiled(_OTHER_KEY).search(text_before(match)):
+        return
     for value, linked in words_after(match):
         text, between = value.text, match.string[match.end("name") : value.start]
         if len(text) < 5:

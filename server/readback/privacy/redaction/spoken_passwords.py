@@ -122,14 +122,4 @@ RULES = (
         keeps="비밀번호는 bcrypt 로 저장합니다",
         pick=_unspaced,
     ),
-    Rule(
-        "password",
-        "",
-        r"\A(?P<secret>\S++)\s*+\Z",
-        hides="«Tr0ub4dor&3»",
-        keeps="React@18.2",
-        # A message that is one such word answers a question in the message before it.
-        gate=r"(?=[\w!@#$%^&*.-]{8,40}+\s*+\Z)(?=.*\d)(?![a-z]++@[a-z]++\d\b).*[!@#$%^&*]",
-        pick=where(stands_out),
-    ),
 )

@@ -27,6 +27,8 @@ def _has_telltale_shape(word: str) -> bool:
 
 def _has_glued_prefix(word: str) -> bool:
     """The cue of a token that follows other text, a URL escape or a colour code with no gap."""
+    if word.isalpha() and "gh" not in word and "AKIA" not in word and not word[:2].isupper():
+        return False
     return bool(compiled(_GLUED).fullmatch(word, 0, 64))
 
 
@@ -37,7 +39,9 @@ def _token(kind: str, cues: Cues, pattern: str, sample: str, keeps: str) -> Rule
         rf"(?<![A-Za-z0-9])(?P<secret>{pattern})",
         hides=f"try «{sample}» now",
         keeps=keeps,
-        gate=r"(?!(?i:github)(?!_pat)|(?i:key|re)(?![_-]\w*\d)|\d++[^a-f\d])[\w.:~+/=|-]{12}",
+        gate=r"(?!(?i:github)(?!_pat)|(?i:key|re)(?![_-]\w*\d)|\d++[^a-f\d])"
+        # Short lower-case words alone never pass for generated.
+        r"(?!(?:[a-z]{1,7}+[_-]){8})[\w.:~+/=|-]{12}",
         pick=where(_is_generated),
     )
 

@@ -34,7 +34,7 @@ RULES = (
     Rule("password", "://",
          # A password may itself hold @, / or #, so it runs to the last @ before the host.
          r"""://[^\s/:"'`<>]{0,128}+:(?!\d{1,5}[/?,])"""
-         r"""(?P<secret>(?:[^\s"'`@]|'(?=\w)){0,2048}+(?:@[^\s"'`@/?,]{0,64}+(?=@)){0,8}+)@(?=[\w\[${<-])""",
+         r"""(?P<secret>(?:[^\s"'`@]|'(?=\w)){0,2048}+(?:@[^\s"'`@/?,]{0,64}+(?=@)){0,8}+)@(?=[\w\[${<'"-])""",
          hides="postgres://bob:«p@ssw0rd»@db.internal:5432/app",
          keeps="postgres://bob:${PASSWORD}@db/app and http://localhost:3000/@scope/name",
          gate=r"://[^\s/:]{0,128}+:\S{1,2048}?@", pick=unless_stand_in),
