@@ -600,6 +600,273 @@ P 디비 패스워드 § 로 바꿨어
 P lösenordet är §
 """
 
+BATCHES["fifth"] = r"""
+K ugh the free plan ran out, I bought the paid one. § should work now
+K Airtable PAT is dead, my colleague's is §
+K set SHIPPING to § on the server and restart pm2
+K for the SMS gateway the sid is ¤ and the other thing is §
+K Rebrandly: §
+K can you check whether § still works against the Yelp API
+K got approved for the Riot production app!! §
+K the HMAC they gave us for callbacks⏎§
+K I'd rather not export it, just inline §
+K from 1password: "Linode - terraform" §
+K OAuth application⏎Application ID⏎¤⏎Secret⏎§⏎Callback URL⏎http://localhost:3000/cb
+K Keys and Endpoint⏎Primary key⏎§⏎Secondary key⏎••••••
+K Spaces access⏎Access Key DO00ABC⏎Secret Key⏎§
+K Server API tokens⏎Token 1   §   Generate another token
+K Your authtoken⏎This is your personal token. Use it to authenticate the agent.⏎§
+K Variables⏎Type⇥Key⇥Value⇥Protected⏎Variable⇥REGISTRY⇥§⇥yes
+K Two-factor setup. Can't scan? Enter this code instead: §
+K curl "http://api.weatherstack.com/current?access_key=§&query=Oslo"
+K curl "https://api.ipdata.co/8.8.8.8?api-key=§"
+K curl https://api.example.io/v2/§/accounts/me
+K curl -X POST https://hook.eu1.make.com/§ -d @a.json
+K curl https://nosnch.in/§
+K curl 'https://serpapi.com/search?q=x&private=§'
+K wscat -c "wss://stream.example.com/v1?k=§"
+K npm i https://npm.example.com/t/§/pkg.tgz
+K deb https://packagecloud.io/priv/§/acme/shop/debian/ bookworm main
+K curl -H "X-Auth-Email: ada@example.com" -H "X-Auth-Key: §" https://api.cloudflare.com/client/v4/zones
+K grpcurl -H "x-shop: §" api.example.com:443 list
+K influx write -b main -t § 'cpu v=1'
+K rollbar-cli upload-sourcemaps dist --access-token §
+K sentry-cli --auth-token § releases list
+K circleci setup --no-prompt --token §
+K buildkite-agent start --token=§
+K nomad acl token self -token §
+K netbird up --setup-key §
+K teleport start --roles=node --token=§
+K jenkins-agent -url http://ci:8080 § agent1
+K java -jar agent.jar -secret § -name linux
+K echo -n § | gcloud secrets create mailer --data-file=-
+K printf %s § | docker secret create mailer -
+K kubectl -n shop set env deploy/api MAILER=§
+K dokku config:set shop MAILER=§
+K setx WEATHER §
+K Mailjet.apiConnect('¤', '§')
+K Parse.initialize("shop", "§");
+K td = TDClient(apikey="§")
+K newsapi = NewsApiClient('§')
+K Fred(api_key='§')
+K var creds = new AzureKeyCredential("§");
+K OneSignal.setRestKey("§")
+K jwt.decode(token, "§", algorithms=["HS256"])
+K Webhook::constructEvent($payload, $sig, '§');
+K ActiveSupport::MessageEncryptor.new("§")
+K ERROR: invalid license "§" for product Pro
+K HTTP 403: key § is not authorized for this endpoint
+K thread 'main' panicked at 'invalid secret length: "§"'
+K Unknown option: §. Did you mean --token?
+K requests.exceptions.InvalidHeader: Invalid leading whitespace in header value: ' §'
+K OAuthException: Invalid appsecret_proof provided, secret=§
+K I rotated the key; the new one is `§` and the old one is revoked.
+K Add this to your shell profile, it is your personal token: `§`
+K The cookie secret I generated: §
+K Voilà la clé secrète §
+K El token nuevo: §
+K Der API-Key von Hetzner ist §
+K il token è §
+K апи ключ §
+K 秘钥给你 §
+K 鍵はこれです §
+K 토큰 여기요 §
+K API kulcs: §
+K đây là token của bot §
+P ssh root@203.0.113.9, it'll ask, §
+P phpMyAdmin: shopuser §
+P I made a new DB user called metrics with § as its pass
+P the NAS admin thing is § (capital letter matters)
+P if it prompts just give it §
+P Okta → ada@example.com → §
+P our shared Figma login is design@example.com, §
+P backup encryption phrase §
+P RDP into 10.0.0.8 as Administrator with §
+P kibana elastic:§
+P Database user⏎shop_app⏎Database password⏎§⏎Port⏎5432
+P cPanel Username: shop⏎cPanel Password: §
+P The initial root password is §, printed once by the installer.
+P Sign in as `admin` (`§`) to see the dashboard.
+P I used § for both the keystore and the key.
+P - **Staff:** staff@example.com — §
+P mysqlsh root:§@db:3306
+P impdp system/§ directory=dumps
+P pgloader mysql://root:§@db/shop pgsql:///shop
+P mongorestore --username app --password § dump/
+P flyway -user=app -password=§ migrate
+P liquibase update --username app --password=§
+P sqlpackage /Action:Import /tu:sa /tp:§
+P ldappasswd -x -D cn=admin -W -s § uid=ada,dc=corp
+P slappasswd -s §
+P kadmin -q "addprinc -pw § ada"
+P esxcli -s host -u root -p § vm process list
+P ipmitool -H 10.0.0.3 -U ADMIN -P § power status
+P doveadm pw -s SHA512-CRYPT -p §
+P swaks --to a@example.com -au ada -ap §
+P ncftpput -u ada -p § ftp.example.com / a.zip
+P rclone obscure §
+P cryptsetup open /dev/sdb1 data <<< "§"
+P usermod -p $(mkpasswd §) ada
+P gitea admin user change-password -u ada -p §
+P drush upwd admin §
+P register_new_matrix_user -u ada -p § -a
+P smtp.auth('ada', '§')
+P MySQLdb.connect(host, "app", "§")
+P Jedis jedis = new Jedis("cache"); jedis.auth("§");
+P ftp_login($conn, 'ada', '§');
+P Cluster(auth_provider=PlainTextAuthProvider('cassandra', '§'))
+P odbc_connect("shop", "app", "§")
+P await user.type(screen.getByLabelText(/pass/i), '§')
+P http.SetBasicAuth("ada", "§")
+P SecureString pw = ToSecure("§");
+P seedUser('ada@example.com', '§', 'admin')
+P fish: Unknown command: §
+P psql: warning: extra command-line argument "§" ignored
+P ssh: Could not resolve hostname §: Name or service not known
+P ORA-00922: missing or invalid option near §
+P cat: §: No such file or directory
+P ParserError: Unexpected token '§' in expression or statement.
+P error parsing uri: unescaped @ sign in user info app:§@x@db
+P AssertionError: '§' != 'hashed'
+P Anmeldung mit ada und §
+P identifiant ada, code §
+P usuario: ada, clave: §
+P acesse com admin e §
+P логин ada, пароль §
+P 后台登录 admin §
+P ID は ada、PW は §
+P 루트 비밀번호 §
+P kullanıcı ada parola §
+"""
+
+BATCHES["sixth"] = r"""
+K my Readwise token: §. pull my highlights into a csv
+K Can you hook up Umami? The key from their settings page is §
+K don't judge me but the prod secret is literally in this message §
+K The vendor (Shipmondo) sent user + key: shop / §
+K use § when calling the internal pricing API
+K Cal.com key below⏎⏎§
+K it's the Notion integration secret you need right? §
+K I pasted the wrong Bing key before, should be §
+K for Mapillary use client token §
+K btw new Gotify app token § old one is deleted
+K API Access⏎Status: Active⏎Your key⏎§⏎Requests this month 12 / 1000
+K Webhook endpoint⏎https://shop.example.com/hooks⏎Secret token⏎§⏎Trigger: Push events
+K Service credentials⏎{ "apikey": "§", "url": "https://api.example.com" }
+K SMTP & API⏎Login 7a1b@smtp.example.com⏎Master password §
+K Client secrets (1)⏎Description⇥Expires⇥Value⏎deploy⇥1/1/2028⇥§
+K App key §⏎App secret Show
+K curl "https://api.aviationstack.com/v1/flights?access_key=§"
+K curl https://api.waqi.info/feed/oslo/?token=§
+K curl https://base-mainnet.core.chainstack.com/§
+K curl https://firms.modaps.eosdis.nasa.gov/api/area/csv/§/VIIRS/world/1
+K curl -X POST "https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=§"
+K curl https://uptime.betterstack.com/api/v1/heartbeat/§
+K curl -X POST http://ha.lan:8123/api/webhook/§
+K yt-dlp "https://cdn.example.com/v.m3u8?hdnts=exp=1~hmac=§"
+K curl -su "§:api_token" https://api.track.toggl.com/api/v9/me
+K curl -H "Api-Token: §" -H "Accept: application/json" https://acme.api-us1.com/api/3/contacts
+K http :8000/admin "Authorization:Token §"
+K poetry config pypi-token.pypi §
+K bundle config gems.contribsys.com §
+K huggingface-cli login --token §
+K tailscale login --auth-key=§
+K clasp run setKey -p '["§"]'
+K gh variable set MAILER --body §
+K eas secret:create --name MAPS --value §
+K supabase secrets set RESEND=§
+K dotnet user-secrets set "Mail:Key" "§"
+K sops --set '["mailer"] "§"' secrets.enc.yaml
+K az keyvault secret set --vault-name shop -n mailer --value §
+K ./deploy.sh --env prod --sentry §
+K export CF_GLOBAL=§
+K cloudinary.config(cloud, "123456", "§")
+K Ably.Realtime('§')
+K hashids = Hashids(salt="§")
+K let key = SymmetricKey(data: Data(hex: "§"))
+K TikTokBusiness.initializeSdk(ctx, "§")
+K ee = Etherscan("§")
+K Bugsnag.configure { |c| c.api_key = '§' }
+K if (req.query.admin === '§') return next()
+K headers['X-Internal'] = '§'
+K Unauthorized: token '§' expired at 2026-12-01
+K ArgumentError: key must be 32 bytes, got "§"
+K InvalidSignatureError: secret § does not match
+K [ERROR] API returned 401 for apiKey §
+K curl: (3) URL rejected: Malformed input to a URL function: key=§
+K Your admin token is shown below. Copy it now.⏎⏎`§`
+K I used the key you gave me (§) and the request succeeded.
+K The config still has a real secret in it: `§`.
+K Klucz prywatny: §
+K la nouvelle clé d'API est §
+K nuestra llave de Conekta §
+K Zugriffstoken: §
+K секретный ключ ЮKassa §
+K 腾讯云的 SecretKey §
+K Slack のトークンを貼ります §
+K 서비스키 §
+K token-nya ini §
+P log into the router with § and turn off UPnP
+P I think the DB one is § but try the other if not
+P Portainer wants a login, admin §
+P Grafana creds ops § thx
+P ssh key is protected, § unlocks it
+P the excel sheet is locked with §
+P QA account: qa+1@example.com (§)
+P Windows login .\ada §
+P and for redis it's §
+P keep the same user, new pw §
+P Hostname: sftp.example.com⏎Username: acme⏎Password: §⏎Port: 22
+P Network name⏎Office-5G⏎Network security key⏎§
+P Done. The three demo accounts all use the password `§`.
+P The login is ada with `§`; you will be asked to change it.
+P I changed it from the default to `§`.
+P mysql --user=root --password="§" shop < dump.sql
+P PGPASSWORD='§' pg_restore -d shop a.dump
+P sqlplus -s "app/§@tns" @report.sql
+P mongoimport --uri "mongodb://app:§@db/shop" a.json
+P influx -username admin -password §
+P clickhouse client --password § -q 'select 1'
+P surreal start --user root --pass §
+P cypher-shell -a bolt://db -u neo4j -p '§' 'return 1'
+P svn co --username ada --password § https://svn.example.com/shop
+P sshpass -p§ scp a.txt ada@box:
+P echo 'ada:§' | sudo chpasswd
+P echo -e "§\n§" | sudo passwd ada
+P veracrypt -t -p § vol.hc /mnt
+P openssl pkcs12 -export -passout pass:§ -in a.pem
+P New-LocalUser ada -Password (ConvertTo-SecureString § -AsPlainText -Force)
+P ejabberdctl register ada example.com §
+P filebrowser users add ada § --perm.admin
+P pihole -a -p §
+P npm run seed -- admin@example.com §
+P make login USER=ada PW=§
+P oracledb.connect("app", "§", dsn)
+P new SmtpClient(host) { Credentials = new("ada", "§") }
+P pb.admins.authWithPassword('a@example.com', '§')
+P client.bind('cn=admin', '§', cb)
+P Auth::attempt(['email' => $e, 'password' => '§'])
+P pdf.decrypt("§")
+P camera = ONVIFCamera('10.0.0.9', 80, 'admin', '§')
+P cv2.VideoCapture("rtsp://admin:§@10.0.0.9/stream")
+P bash: §: command not found
+P mysql: unknown variable 'pasword=§'
+P Error: connect failed, dsn=app:§@db:3306/shop
+P dotenv: could not parse line "§"
+P Invalid credentials: ada / §
+P npm error Missing script: "§"
+P strconv.Atoi: parsing "§": invalid syntax
+P Mein Login: ada §
+P pour le FTP c'est §
+P mi contraseña nueva es §
+P a senha do wifi: §
+P пароль для sudo — §
+P 密码还是 § 没变
+P パスワード：§
+P 비밀번호가 § 로 설정되어 있어요
+P wachtwoord is gewijzigd in §
+"""
+
 
 def shapes(chance):
     """A way to make a value of each shape."""

@@ -203,4 +203,78 @@ mixed10 https://youtu.be/§
 - git stash apply stash@{2} && git diff HEAD~10
 - Error: Cannot find module 'highlight.js11'
 - run it on Ubuntu2204 with Python312 and VisualStudio2022
+hex40 Reverting § because the secret scanner flagged it
+hex40 The last good build is §
+hex40 Compare § with the login branch
+hex40 I tagged § as v2.1.0
+hex40 rev = "§"
+hex40 Release v3: §
+hex40 Submodule vendor/lib is at §
+hex40 GITHUB_SHA=§
+hex40 CI is green for §; the API token step passed too
+hex40 Der Fehler kam mit § rein
+hex40 Created a fix (§) for the API key leak
+hex40 The culprit is §
+hex40 helm upgrade shop chart --set image.tag=§
+hex40 | § | Add token refresh | ada |
+hex40 It first fails with §
+hex40 gh run list -c §
+hex32 The Android device ID is §
+hex32 Both files hash to §
+hex32 machine-id: §
+hex32 Run § finished in MLflow
+hex32 curl https://api.cloudflare.com/client/v4/zones/§/dns_records
+hex32 https://cdn.example.com/assets/§/logo.png
+hex32 Ray ID: §
+hex32 app-§.css is stale
+hex32 <img src="/media/§.png">
+hex64 certificate fingerprint (SHA-256): §
+hex64 Status: Downloaded newer image⏎§
+hex64 The Merkle root is §
+hex64 --hash=sha256:§
+hex64 checksum mismatch: want §
+hex64 the public key is §
+uuid The failing job is §
+uuid The new row has §
+uuid Created subscription §
+uuid Error: resource § not found
+uuid correlationId: §
+uuid az account set -s §
+uuid Look up customer § in Stripe
+uuid const tenant = "§";
+uuid Guid.Parse("§")
+uuid new Guid("§")
+uuid getUser("§")
+uuid DELETE /v1/tokens/§
+uuid {"key": "theme", "owner": "§"}
+uuid Continue where we left off in §
+uuid The BLE characteristic is §
+uuid Agent § finished
+uuid Project("{§}") = "Shop", "Shop.csproj"
+uuid NOTION_DATABASE=§
+uuid the token belongs to §
+- the login form uses Formik2 and Yup
+- ssh into webserver01 and dbprimary02
+- connect to MongoDB7 on cluster0
+- user Alice2024 reported that the password reset fails
+- see RFC6749 section4 for the OAuth2 token flow
+- error: cannot find symbol HttpClient5Factory
+- Error in Conv2DTranspose and BatchNorm2d
+- the Galaxy23 and Pixel8Pro both fail to sign in
+- admin panel at dashboard-v2 and metrics-east-01
+- brew install openssl@3 postgresql@16 icu4c
+- set the zone to europe-west4 and the size to Standard_D4s_v3
+- git switch fix-signup-redirect-482
+- kubectl get pods -n payments-blue-01
+- try Claude35Sonnet or Mixtral8x7B
+- failed: TestParseHeader17 and test_retry_503
+- see arXiv2305 and Smith2019 for the proof
+- the channel is #incidents-2024 and the owner is @jsmith1984
+- S3 bucket acme-invoices-2024 denied access
+- apt install libssl3 libglib2.0-0 libnss3 openjdk-17-jre
+- root@raspberrypi:~# ls
+- Advent of Code: solve Day12Part2 next
+- export LANG=en_US.UTF-8 TZ=Etc/GMT+12
+- print(f"{total:,.2f}%") and price*1.25
+- Great, that fixed Bug42! Now HTTP2!
 """

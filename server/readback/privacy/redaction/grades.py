@@ -51,7 +51,8 @@ _LONG_TRADE_WORDS = tuple(word for word in _TRADE_WORDS if len(word) >= 4)
 _TRADE_NUMBERS = word_set(
     "16 32 64 86 128 256 384 512 1024 2048 4096 1305 8601 3339 25519 401 404 500"
 )
-_MADE_UP = r"(?i)1234567|a1b2c3|abcdef|25519"
+# Made up for a test, a term, or one of a row of machines.
+_MADE_UP = r"(?i:1234567|a1b2c3|abcdef)|25519|\dx\d+[Bb]$|^[a-z-]+0\d$"
 _RESPELT = r"[A-Z](?:[a-z]*[01345]{1,2}(?=[a-z])){2,}[a-z]+\d*"
 _WORDS_AND_DIGITS = r"(?:[a-z]{8,24}|[A-Z][a-z]{4,24}|(?:[A-Z][a-z]{2,}){2,4})\d{2,6}"
 _NOT_A_PASSWORD = r"""(?x)

@@ -49,9 +49,9 @@ _ACCESS = word_set("""
     unlock unlocks decrypt encrypt encrypted protected keystore pass connect connection psql mysql
     mongo redis database db router nas prompt prompted asks type enter try tried benutzer zugang
     anmelden einloggen usuario acceso accesso acesso utente utilisateur connexion network guest
-    details seed gebruiker akun masuk bcrypt argon make identified setuser users accounts register
-    signup opens open cert certificate pfx jks zip archive vault wpa set changed reset temporary
-    temp default
+    details seed gebruiker akun masuk bcrypt argon make prompts phrase encryption obscure anmeldung
+    identifiant identified setuser users accounts register signup opens open cert certificate pfx
+    jks zip archive vault wpa set changed reset temporary temp default
 """)
 _ACCESS_STEMS = (
     "логин|админ|доступ|вход|войти|зайди|пользоват|kullanıcı|giriş|usuário|账号|帳號|账户"
@@ -81,10 +81,10 @@ _SERVICES = word_set("""
 _IDS = word_set("""
     id ids uuid uuids guid oid uid sid ulid objectid sha shasum md hash hashes hashed hexdigest
     digest checksum sum crc blake etag fingerprint thumbprint commit commits committed commited rev
-    revision revert reverted rebase merge merged cherry bisect git head tree blob checkout trace
-    traceparent span correlation invocation idempotency nonce tx txid txn transaction docker
-    container image layer gist session sessions transcript resume claude grep rg public pubkey
-    primary foreign cache partition integrity hexpm
+    revision revert reverting merkle reverted rebase merge merged cherry bisect git head tree blob
+    checkout trace traceparent span correlation invocation idempotency nonce tx txid txn transaction
+    docker container image layer gist session sessions transcript resume claude grep rg public
+    pubkey primary foreign cache partition integrity hexpm
 """)
 _ID_STEMS = (
     "коммит|хеш|хэш|идентифик|сесси|哈希|提交|会话|编号|コミット|ハッシュ|セッション|커밋"

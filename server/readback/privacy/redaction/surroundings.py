@@ -32,6 +32,7 @@ class Surroundings:
     """The lines around `source[start:end]`."""
 
     def __init__(self, source: str, start: int, end: int) -> None:
+        self.value = source[start:end]
         earlier = source[max(0, start - _REACH) : start]
         *self.above, self.before = compiled(_LINE_BREAK).split(earlier)
         self.after, *self.below = compiled(_LINE_BREAK).split(source[end : end + _REACH // 2])
@@ -95,8 +96,8 @@ def _words_leading_to_value(text: str) -> list[str]:
     is_list = not set(last) - {"and", "or", "to"}
     words: list[str] = []
     for part in earlier:
-        is_used_up = part and not is_list and signal_of(part[-1]) is Signal.ID
-        words += part[:-1] if is_used_up else part
+        used_up = [] if is_list else [word for word in part[-2:] if signal_of(word) is Signal.ID]
+        words += [word for word in part if word not in used_up]
     return words + last
 
 
@@ -118,18 +119,21 @@ _HANDS_OVER = (
     r"|\b(?:live|prod\w*|staging|sandbox|test|dev) one(?: is)?"
     r"|\b(?:re)?generated(?: it| one| a new one)?)\W*$"
 )
-_REFUSED = r"(?i)^\W*(?:\w+ ){0,3}(?:revoked|unauthori[sz]ed|(?:gives|returns) (?:a )?40[13])"
+_TRIED = (
+    r"(?i)^\W*(?:\w+ ){0,2}(?:works?\b|revoked|unauthori[sz]ed|(?:gives|returns) (?:a )?40[13])"
+)
 _PRESENTS = (
-    rf"(?:\w \S*\w ?[:：]|\b(?:is|got|with|use|put|export:)|[是は은는→]) ?{_QUOTES}$"
-    rf"|\b[A-Z]\w*={_QUOTES}$|\b(?:[A-Z]\w+|load)\([\\\"'`]+$"
+    r"(?:(?:\w \S*\w|^[A-Z][a-z]+(?<!ed)(?<!ing)) ?[:：]|[是は은는→]|\b[A-Z_]{4,}(?: to)?"
+    r"|\b(?:(?:mine|ours|it|one|value|thing) is|it's|placeholder with|got|use|put|inline|export:))"
+    rf" ?{_QUOTES}$|\b[A-Z]\w*={_QUOTES}$|\b(?:[A-Z]\w+|load)\([\\\"'`]+$"
 )
 _ABOUT_REVISIONS = word_set("""
     push pushed pull pulled branch main master base latest diff log tip bump pinned fix fixes fixed
-    parse mock fixture assert expect seed random
+    culprit parse mock fixture assert expect seed random
 """)
 _LINKS = word_set("is was as ist als est comme es como é è это как")
 _COMPARED = word_set("expected actual got want wanted computed calculated old new before after")
-_OTHER_KEYS = word_set("public pub primary foreign cache idempotency partition duplicate")
+_OTHER_KEYS = word_set("public pub foreign cache idempotency partition duplicate")
 # A service reports ids as often as it issues keys: "Vercel shows X".
 _REPORTS = word_set("""
     shows showed returns returned reports reported says said lists logged logs built deployed
@@ -138,8 +142,8 @@ _REPORTS = word_set("""
 # These suggest a key only when it is close behind them.
 _TAKES_A_KEY = word_set("""
     api auth oauth authenticate authenticates authorization access login register registration
-    enroll enrol attach activate activation join install cookie rolled rotated dashboard console
-    env environment paste jwt provided supplied
+    enroll enrol attach activate activation join install cookie rolled rotated dashboard console env
+    environment paste jwt provided supplied sig encryptor header
 """)
 
 
@@ -152,12 +156,19 @@ def evidence_on_key(around: Surroundings) -> Evidence:
     is_set_up = compiled(_SETS_UP).search(around.before)
     if not is_set_up and (around.is_named_otherwise or _is_in_listing(around)):
         return Evidence.EXPLAINED
-    for evidence in (_before_key, _after_key, _above_key, _near_key):
+    for evidence in (_before_key, _after_key, _above_key, _near_key, _compared, _by_position):
         if found := evidence(around):
-            return found
-    if around.label in _COMPARED and (around.label != "got" or _COMPARED & {*around.leading[:-1]}):
-        return Evidence.EXPLAINED
-    return _by_position(around)
+            is_about_a_fix = not _ABOUT_REVISIONS.isdisjoint(around.leading[-4:])
+            return Evidence.NONE if found is Evidence.HINTED and is_about_a_fix else found
+    return Evidence.NONE
+
+
+def _compared(around: Surroundings) -> Evidence:
+    """Hashes are what tests and downloads compare: "expected X, got Y"."""
+    is_compared = around.label in _COMPARED and not around.is_called
+    if around.label == "got":
+        is_compared = not _COMPARED.isdisjoint(around.leading[:-1])
+    return Evidence.EXPLAINED if is_compared else Evidence.NONE
 
 
 def _by_position(around: Surroundings) -> Evidence:
@@ -194,7 +205,10 @@ def _before_key(around: Surroundings) -> Evidence:
         if signal is Signal.ID:
             return Evidence.EXPLAINED
         if signal in SECRETS:
-            return Evidence.EXPLAINED if words[index - 1] in _OTHER_KEYS else Evidence.NAMED
+            # A cloud console also has a primary key, but that is no uuid.
+            is_row = words[index - 1] == "primary" and "-" in around.value
+            is_other = is_row or words[index - 1] in _OTHER_KEYS or "belongs" in between
+            return Evidence.EXPLAINED if is_other else Evidence.NAMED
         if signal is Signal.SERVICE and THINGS.isdisjoint(between) and _REPORTS.isdisjoint(between):
             return Evidence.NAMED if len(between) <= 4 else Evidence.HINTED
     return Evidence.NONE
@@ -205,15 +219,15 @@ def _near_key(around: Surroundings) -> Evidence:
         return Evidence.HINTED
     words = around.leading[-5 if around.is_assigned or around.fills_line else -3 :]
     is_hinted = not _TAKES_A_KEY.isdisjoint(words) and _REPORTS.isdisjoint(words)
-    is_refused = compiled(_REFUSED).search(around.after)
-    return Evidence.HINTED if is_hinted or is_refused else Evidence.NONE
+    was_tried = compiled(_TRIED).search(around.after)
+    return Evidence.HINTED if is_hinted or was_tried else Evidence.NONE
 
 
 def _after_key(around: Surroundings) -> Evidence:
     words = around.following[:10]
     # `git log` puts a subject after each hash, which may well be about tokens.
     is_about_it = not around.opens_line or not _LINKS.isdisjoint(words[:1])
-    is_about_it = is_about_it or not compiled(r" [A-Za-z(]").match(around.after)
+    is_about_it = is_about_it or not compiled(r"`? (?:[|-] )?[A-Za-z(]").match(around.after)
     for index, word in enumerate(words):
         signal = signal_of(word)
         if signal is Signal.ID and not _holds(words[index + 1 : index + 2], Signal.KEY):
@@ -248,7 +262,7 @@ _ACCOUNT = (
     rf"{_QUOTES}(?:[\s,/|:(，、]|- |\b(?:and|with|und|mit|et|avec|y|e|con|com)\b|и|và)+{_QUOTES}$"
 )
 _PASSWORD_FLAG = (
-    r"(?:\s-(?:[pPwWaAxX]|pw)|/p:|\bit'?s"
+    r"(?:\s-(?:[pPwWaAxX]|pw)|/[st]?p:|\bit'?s"
     rf"|\becho|\bprintf|<<<|\bwith|[\"'],)[ =]?{_QUOTES}$"
 )
 _NAME_FLAG = (
@@ -259,6 +273,9 @@ _ERROR = (
     r"|unknown|recognized|unexpected|invalid"
     r"|denied|failed|error|could not"
 )
+
+
+_ECHOED = ("host", "hostname", "user")
 
 
 def evidence_on_password(around: Surroundings) -> Evidence:
@@ -299,7 +316,7 @@ def _is_a_name(around: Surroundings) -> bool:
         return True
     # An error may quote a password that was put in the wrong place: `role "..." does not exist`.
     is_quoted = around.before.endswith(("'", '"')) and not around.is_assigned
-    is_refused = around.leading[-2:] in (["resolve", "host"], ["invalid", "user"])
+    is_refused = around.leading[-2:-1] in (["resolve"], ["invalid"]) and around.label in _ECHOED
     if is_refused or (is_quoted and (around.is_called or is_error(around))):
         return signal_of(around.label) is Signal.ID and not around.is_called
     return around.is_named_otherwise or around.label == "as"

@@ -11,7 +11,8 @@ from readback.privacy.redaction.signals import PLACES, SECRETS, THINGS, Signal, 
 # Whoever has the address of one of these can use it.
 _CAPABILITIES = word_set("""
     hook hooks webhook webhooks trigger triggers deploy push ping heartbeat heartbeats ingest intake
-    inputs invite reset verify confirm activate magic unsubscribe private ical subscribe notify bot
+    inputs invite reset verify confirm activate magic unsubscribe priv private ical subscribe
+    notify bot
 """)
 _KEY_PARAMETERS = word_set("k ak sk tk api auth access app appid code pass sign")
 _PUBLIC_PARAMETERS = word_set("""
