@@ -104,8 +104,10 @@ RULES = (
     _user_and_password("smbclient rpcclient", "-U|--user", "%",
                        "smbclient //box/share -U bob%«hunter2»", "smbclient -U bob //box/share"),
     Rule("password", "sqlplus sqlldr expdp impdp oracle",
-         r"(?:oracle:thin:|(?!oracle)\w+[ ](?:-\w+[ ])?)\w+/(?P<secret>[^\s@]+)",
-         "sqlplus scott/«tiger»@orcl", "sqlplus / as sysdba",
+         r"(?:oracle:thin:|(?!oracle)\w+[ ](?:-\w+[ ])?)\w+/"
+         # The password may itself hold an @.
+         r"(?P<secret>[^\s@]++(?:@(?=[^\s@]{0,64}+@|\d++(?!\S))[^\s@]*+){0,4})",
+         "sqlplus scott/«tiger@1»@orcl", "sqlplus / as sysdba",
          gate=r"[a-z]+ [\w -]{1,64}/|oracle:", pick=unless_stand_in),
     Rule("password", "echo printf",
          rf"\w+[ ](?:-\w+[ ]|'%s'[ ])?(?:(?:{QUOTE})?\w+:(?P<secret>[^\s\"'|]+)(?:{QUOTE})?"
