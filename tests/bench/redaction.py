@@ -6,6 +6,7 @@ Recall is measured on generated secrets; speed and false alarms on the transcrip
 
 import argparse
 import json
+import random
 import statistics
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from readback.privacy.dumps import prints_secrets
-from readback.privacy.redaction import Redactor
+from readback.privacy.redaction import KnownValues, Redactor
 from readback.privacy.redaction.survey import suspects
 from tests.privacy.fresh_forms import BATCHES, fresh_secrets
 from tests.privacy.planted_secrets import WRAPPINGS, planted_secrets
@@ -92,6 +93,19 @@ def report_speed(redact, groups):
     print(f"prints_secrets: {flagged} of {len(groups['commands']):,} commands, {seconds:.2f} s")
 
 
+def report_known(groups):
+    """Print what 5,000 known values cost: in a redactor, and when a text is searched for them."""
+    texts = [text for group in INDEXED for text in groups[group]]
+    known, chance = KnownValues(b"benchmark"), random.Random(0)
+    for _ in range(5_000):
+        known.add(known.fingerprint(chance.randbytes(16).hex()))
+    for label, call in (("occurs_in", known.occurs_in), ("redaction", Redactor(known=known))):
+        start = time.process_time()
+        for text in texts:
+            call(text)
+        print(f"With 5,000 known values, {label}: {time.process_time() - start:.2f} s")
+
+
 def report_repeats(redact):
     """Print what a repeated prefix costs, as a multiple of prose of the same length."""
 
@@ -149,6 +163,7 @@ def main():
     arguments = parser.parse_args()
     redact, groups = Redactor(), read_store(arguments.store)
     report_speed(redact, groups)
+    report_known(groups)
     report_repeats(redact)
     report_alterations(redact, groups, arguments.show)
     report_recall(redact)

@@ -1,9 +1,21 @@
 """Replaces secrets in text with `[redacted:kind]`. docs/redaction.md describes the rules."""
 
 from readback.privacy.redaction.engine import Redactor
+from readback.privacy.redaction.handover import asks_for_credential
+from readback.privacy.redaction.known import Fingerprint, KnownValues
 from readback.privacy.redaction.markers import kinds_in
+from readback.privacy.redaction.secret import Secret, is_memorable
 
 # Part of the index's identity: raise it whenever a rule changes, so that stored text is redone.
 RULES_VERSION: int = 4
 
-__all__ = ["RULES_VERSION", "Redactor", "kinds_in"]
+__all__ = [
+    "RULES_VERSION",
+    "Fingerprint",
+    "KnownValues",
+    "Redactor",
+    "Secret",
+    "asks_for_credential",
+    "is_memorable",
+    "kinds_in",
+]

@@ -9,16 +9,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from operator import length_hint
-from string import ascii_letters, digits
 from typing import NamedTuple
 
 from readback.matching import compiled
 from readback.privacy.redaction.rule import Rule
+from readback.privacy.redaction.shapes import DIGITS, LETTERS
 
 WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 # In a text's outline, `a` is any letter, `0` any digit and `-` any sign that joins words.
 _OUTLINE = bytes.maketrans(
-    f"{ascii_letters}{digits}-_.!@#$%^&*".encode(), b"a" * 52 + b"0" * 10 + b"-" * 11
+    f"{LETTERS}{DIGITS}-_.!@#$%^&*".encode(), b"a" * 52 + b"0" * 10 + b"-" * 11
 )
 _JOINED_NUMBER = b"aaa-0"
 # Less these, UTF-8 keeps a byte for each letter outside ASCII, and none for dashes or emoji.
@@ -30,6 +30,8 @@ _BLOCK = 16_384
 
 # A rule's rank, and a position in the text.
 Cue = tuple[int, int]
+Watch = Callable[[list[bytes]], bool]
+WATCHED: Cue = (-1, 0)
 
 
 class _Gate(NamedTuple):
@@ -86,8 +88,12 @@ class CueFinder:
         self._plain: set[bytes] = set()
         self._cued: dict[bytes, list[_Gate]] = {}
 
-    def find(self, text: str) -> list[Cue]:
-        """Return each cue at which its rule's gate opens, in no order."""
+    def find(self, text: str, watch: Watch | None = None) -> list[Cue]:
+        """Return each cue at which its rule's gate opens, in no order.
+
+        `watch` is shown the text's words, which saves splitting it twice. If it wants any of them,
+        `WATCHED` is among the cues.
+        """
         cues: list[Cue] = []
         if self._at_start:
             self._try(self._at_start, text, 0, cues)
@@ -101,10 +107,10 @@ class CueFinder:
             self._find_numbers(encoded.translate(_OUTLINE), text, cues)
         letters = encoded.translate(WORDS_ONLY)
         if len(letters) <= _BLOCK:
-            self._find_words(letters, 0, text, cues)
+            self._find_words(letters, 0, text, cues, watch)
         else:
             for offset, block in blocks_of(letters):
-                self._find_words(block, offset, text, cues)
+                self._find_words(block, offset, text, cues, watch)
         return cues
 
     def _try(self, ranks: Iterable[int], text: str, position: int, cues: list[Cue]) -> None:
@@ -122,8 +128,12 @@ class CueFinder:
         while (at := outline.find(_JOINED_NUMBER, at + 1)) >= 0:
             self._try(self._at_numbers, text, at + len(_JOINED_NUMBER) - 1, cues)
 
-    def _find_words(self, block: bytes, offset: int, text: str, cues: list[Cue]) -> None:
+    def _find_words(
+        self, block: bytes, offset: int, text: str, cues: list[Cue], watch: Watch | None
+    ) -> None:
         words = block.split()
+        if watch and watch(words):
+            cues.append(WATCHED)
         rest, at = iter(words), -1
         # `issuperset` stops at the first word that it lacks, and the next call goes on from there.
         # That is three times as quick as a loop or a filter over the words.

@@ -25,18 +25,23 @@ from readback.privacy.redaction import (
     urls,
     web,
 )
-from readback.privacy.redaction.cues import Cue, CueFinder
+from readback.privacy.redaction.cues import WATCHED, Cue, CueFinder
+from readback.privacy.redaction.handover import credentials_in_answer
 from readback.privacy.redaction.markers import (
     Finding,
     apart_from,
     insert_markers,
     marker,
     mask_markers,
+    pieces_of,
 )
 from readback.privacy.redaction.rule import GUESSED, Guess, Match, Rule
+from readback.privacy.redaction.secret import Secret, label_before
 
 if TYPE_CHECKING:
     import regex
+
+    from readback.privacy.redaction.known import KnownValues
 
 # In order of precedence: the more a rule knows about a value, the earlier it is.
 RULES = (
@@ -61,6 +66,7 @@ RULES_WITH_PII = (*RULES, *personal.PII_RULES)
 BASE_SECONDS = 3.0
 SECONDS_PER_MEGABYTE = 10.0
 _MAX_PASSES = 8
+_SHORT = 256
 
 # Rules see each of these as plain text of the same length. An escaped line break becomes
 # vertical tabs, which end a line as a real break does but may also lie inside quotes.
@@ -78,54 +84,106 @@ class Redactor:
     """A callable that replaces each secret in a text with `[redacted:kind]`.
 
     `pii` adds e-mail, phone and IP addresses. Each of `patterns` hides its first group if it has
-    one, else its whole match. Redacting twice changes nothing, and threads may share an instance.
+    one, else its whole match. The values in `known` are hidden wherever they appear, also those
+    that are added later. Redacting twice changes nothing, and threads may share an instance.
     """
 
-    def __init__(self, *, pii: bool = False, patterns: Sequence[str] = ()) -> None:
+    def __init__(
+        self, *, pii: bool = False, patterns: Sequence[str] = (), known: KnownValues | None = None
+    ) -> None:
         self._rules = RULES_WITH_PII if pii else RULES
         self._cues = _cue_finder(self._rules)
         self._custom = [_compile_custom(pattern) for pattern in patterns]
+        self._known = known
 
-    def __call__(self, text: str) -> str:
-        # Most texts are short and cue nothing, and the calls below would be half of their cost.
-        is_as_seen = text.isascii() and "\\" not in text and "[redacted:" not in text
-        if is_as_seen and len(text) < 256 and not self._custom and not self._cues.find(text):
-            return text
+    def __call__(self, text: str, asked: bool = False) -> str:
+        """`asked` says that the text answers a reply for which `asks_for_credential` held."""
+        if asked or not self._is_plainly_clean(text):
+            return self._redacted(text, asked, [])
+        return text
+
+    def examine(self, text: str, asked: bool = False) -> tuple[str, list[Secret]]:
+        """Return the redacted text, and a `Secret` for each marker that was put into it."""
+        if not asked and self._is_plainly_clean(text):
+            return text, []
+        passes: list[tuple[str, list[Finding]]] = []
+        redacted = self._redacted(text, asked, passes)
+        return redacted, self._secrets(passes) if passes else []
+
+    def secrets_in_dump(self, text: str) -> list[Secret]:
+        """Return, once each, the secrets in a credential file or in a command's dump of them."""
+        from readback.privacy.redaction.dumped import secrets_in
+
+        return secrets_in(text, lambda part: self.examine(part)[1])
+
+    def _is_plainly_clean(self, text: str) -> bool:
+        """Most texts are short and cue nothing, and the full path would double their cost."""
+        if len(text) > _SHORT or self._custom or not text.isascii() or "\\" in text:
+            return False
+        watch = self._known.has_anchor if self._known else None
+        return "[redacted:" not in text and not self._cues.find(text, watch)
+
+    def _redacted(self, text: str, asked: bool, passes: list[tuple[str, list[Finding]]]) -> str:
+        """`passes` is given each version of the text, with what was hidden in it."""
         # Hiding one value can change how its neighbours read, so go on until nothing changes.
         try:
             for _ in range(_MAX_PASSES):
-                findings = self._findings(text)
-                if not findings or (redacted := insert_markers(text, findings)) == text:
+                findings = self._findings(text, asked)
+                if not findings or not (pieces := pieces_of(text, findings)):
                     return text
-                text = redacted
+                passes.append((text, pieces))
+                text = insert_markers(text, pieces)
         except TimeoutError:
             pass
         return marker("timeout")
 
-    def _findings(self, text: str) -> list[Finding]:
+    def _secrets(self, passes: list[tuple[str, list[Finding]]]) -> list[Secret]:
+        hidden = [(text, piece) for text, pieces in passes for piece in pieces]
+        values = {text[piece.start : piece.end].lower() for text, piece in hidden}
+        return [
+            Secret(text[start:end], kind, label_before(text, start, values))
+            for text, (start, _, end, kind) in hidden
+        ]
+
+    def _findings(self, text: str, asked: bool) -> list[Finding]:
         masked = mask_markers(text)
         view = _normalised(masked)
-        findings = self._by_rules(view) if len(view) < repeats.MIN_LENGTH else self._in_long(view)
+        findings, may_hold_known = self._by_rules(view)
+        # An escape such as `\n` changes the words that the rules see.
+        if self._known and (may_hold_known or "\\" in masked):
+            rank = len(self._rules)
+            findings += [Finding(at, rank, end, kind) for at, end, kind in self._known.find(masked)]
         if self._custom:
             allowance = _Allowance(len(text))
             for version in {masked, view}:
                 findings += self._of_user(version, allowance)
-        return findings
+        return self._best_informed(findings, view, asked) if findings or asked else findings
 
-    def _in_long(self, view: str) -> list[Finding]:
-        short, folds = repeats.folded(view)
-        findings = repeats.unfolded(self._by_rules(short), folds) if folds else None
-        return self._by_rules(view) if findings is None else findings
+    def _best_informed(self, findings: list[Finding], view: str, asked: bool) -> list[Finding]:
+        """Where findings overlap, one that goes only by a value's shape gives way."""
+        by_shape = {rank for rank, rule in enumerate(self._rules) if rule.is_last_resort}
+        kept = [found for found in findings if found.rank not in by_shape]
+        if asked:
+            spans = credentials_in_answer(view)
+            kept += apart_from(kept, [Finding(start, 0, end, "secret") for start, end in spans])
+        return kept + apart_from(kept, [found for found in findings if found.rank in by_shape])
 
-    def _by_rules(self, view: str) -> list[Finding]:
-        cues = self._cues.find(view)
+    def _by_rules(self, view: str) -> tuple[list[Finding], bool]:
+        """Return what the rules find, and whether the text may also hold a known value."""
+        if len(view) >= repeats.MIN_LENGTH:
+            short, folds = repeats.folded(view)
+            if folds:
+                findings = repeats.unfolded(self._in_one_reading(short)[0], folds)
+                if findings is not None:
+                    return findings, True
+        return self._in_one_reading(view)
+
+    def _in_one_reading(self, view: str) -> tuple[list[Finding], bool]:
+        cues = self._cues.find(view, self._known.has_anchor if self._known else None)
         if not cues:
-            return []
-        findings = list(self._at_cues(view, cues, _Allowance(len(view))))
-        informed = [found for found in findings if not self._rules[found.rank].is_last_resort]
-        if not informed or len(informed) == len(findings):
-            return findings
-        return informed + apart_from(informed, findings)
+            return [], False
+        of_rules = [cue for cue in cues if cue != WATCHED]
+        return list(self._at_cues(view, of_rules, _Allowance(len(view)))), WATCHED in cues
 
     def _at_cues(self, view: str, cues: list[Cue], allowance: _Allowance) -> Iterator[Finding]:
         hidden_until: dict[int, int] = {}

@@ -2,11 +2,12 @@
 
 from enum import IntEnum
 from functools import lru_cache
-from string import ascii_letters, digits
 
 from readback.matching import compiled, word_set
 from readback.privacy.redaction.shapes import (
+    DIGITS,
     JARGON,
+    LETTERS,
     PUBLIC_ID,
     is_hex,
     is_stand_in,
@@ -97,7 +98,7 @@ def is_term(word: str) -> bool:
     """Whether letters and digits are a term of the trade, such as `sha256`, or a numbered name."""
     if compiled(JARGON).fullmatch(word) and len(word) <= 8:
         return True
-    return not compiled(r"\d\d").search(word) and _is_of_the_trade(word)
+    return not compiled(r"\d\d").search(word) and is_of_the_trade(word)
 
 
 @lru_cache(maxsize=4096)
@@ -136,7 +137,7 @@ def _with_sign(word: str) -> Grade:
         return _without_sign(stem)
     if found := compiled(r"([A-Za-z][\w-]*?)[#!]\d+").fullmatch(word):
         # So issues and merge requests are written.
-        if _is_of_the_trade(found[1]) or found[1].isupper():
+        if is_of_the_trade(found[1]) or found[1].isupper():
             return Grade.NONE if "#" in word else Grade.WEAK
         is_usual = word[0].isupper() and compiled(r"!|#(?:19|20)\d\d$|#123").search(word)
         return Grade.HIGH if is_usual else Grade.FAIR
@@ -148,11 +149,11 @@ def _without_sign(word: str) -> Grade:
         return Grade.NONE
     if compiled(r"[_.-]").search(word):
         return _joined(word)
-    if _is_of_the_trade(word):
+    if is_of_the_trade(word):
         is_fixture = compiled(r"[A-Za-z]+(?:123\d*|\d{4})").fullmatch(word)
         return Grade.WEAK if is_fixture else Grade.NONE
     if compiled(_WORDS_AND_DIGITS).fullmatch(word):
-        letters, number = word.rstrip(digits).lower(), word.lstrip(ascii_letters)
+        letters, number = word.rstrip(DIGITS).lower(), word.lstrip(LETTERS)
         may_be_name = letters.startswith(_LONG_TRADE_WORDS) or letters.endswith(_LONG_TRADE_WORDS)
         return (
             Grade.FAIR if may_be_name or number in _TRADE_NUMBERS or len(word) < 10 else Grade.HIGH
@@ -171,12 +172,12 @@ def _joined(word: str) -> Grade:
         word
     )
     is_numbered_name = compiled(r"[a-z]+[_.-]\d+|.*[_.-]v\d+").fullmatch(word)
-    if not is_phrase or is_numbered_name or _is_of_the_trade(word):
+    if not is_phrase or is_numbered_name or is_of_the_trade(word):
         return Grade.NONE
     if not compiled(r"\d\d").search(word):
         return Grade.WEAK if compiled(r"[A-Z]|[_.-]\d$").search(word) else Grade.NONE
     return Grade.HIGH if compiled(r"[A-Z][a-z]+[_-][A-Z][a-z]").match(word) else Grade.FAIR
 
 
-def _is_of_the_trade(word: str) -> bool:
+def is_of_the_trade(word: str) -> bool:
     return not _TRADE_WORDS.isdisjoint(words_of(word))

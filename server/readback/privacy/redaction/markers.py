@@ -38,15 +38,22 @@ def mask_markers(text: str) -> str:
     return compiled(_MARKER).sub(lambda found: MASK * len(found[0]), text)
 
 
-def insert_markers(text: str, findings: Iterable[Finding]) -> str:
-    """Replace the findings, keeping the line breaks and the markers that lie inside them."""
+def pieces_of(text: str, findings: Iterable[Finding]) -> list[Finding]:
+    """Join findings that overlap, and cut them at the line breaks and markers inside them."""
     breaks = compiled(_MARKER).sub(lambda found: "\n" * len(found[0]), text)
+    return [
+        Finding(piece.start(), rank, piece.end(), kind)
+        for start, rank, end, kind in _merged(findings)
+        for piece in compiled(_LINE).finditer(breaks, start, end)
+    ]
+
+
+def insert_markers(text: str, pieces: Iterable[Finding]) -> str:
     parts = []
     done = 0
-    for start, _, end, kind in _merged(findings):
-        for piece in compiled(_LINE).finditer(breaks, start, end):
-            parts += [text[done : piece.start()], marker(kind)]
-            done = piece.end()
+    for start, _, end, kind in pieces:
+        parts += [text[done:start], marker(kind)]
+        done = end
     return "".join(parts) + text[done:]
 
 

@@ -3,6 +3,9 @@
 from readback.matching import compiled
 from readback.privacy.redaction.markers import MASK
 
+LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+DIGITS = "0123456789"
+
 _STAND_IN = r"""(?x)
   # Shell variables
     \$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)(?:[/.:@$\s-].*)? | %\w+%

@@ -5,7 +5,6 @@ language and for any program. The more a word looks like a secret, the less need
 """
 
 from collections.abc import Iterator
-from string import ascii_letters, digits
 
 from readback.matching import compiled
 from readback.privacy.redaction.grades import (
@@ -17,7 +16,7 @@ from readback.privacy.redaction.grades import (
     password_grade,
 )
 from readback.privacy.redaction.rule import Guess, Match, Rule, Span, hex_noise
-from readback.privacy.redaction.shapes import IN_WINDOWS_PATH, PUBLIC_ID, is_hex
+from readback.privacy.redaction.shapes import DIGITS, IN_WINDOWS_PATH, LETTERS, PUBLIC_ID, is_hex
 from readback.privacy.redaction.signals import THINGS, Signal, signal_of, words_in
 from readback.privacy.redaction.surroundings import (
     Evidence,
@@ -27,7 +26,7 @@ from readback.privacy.redaction.surroundings import (
     is_error,
 )
 
-_IN_WORD = f"{ascii_letters}{digits}_!@#$%^&*?+~.-"
+_IN_WORD = f"{LETTERS}{DIGITS}_!@#$%^&*?+~.-"
 # What is joined to a word on its left and right, up to a space or a quote.
 _IN_FIELD = f"{_IN_WORD}/\\:="
 _HOST = r"@(?:[\w-]+\.)*[A-Za-z][\w-]*$|@(?:\d+\.){3}\d+$|@$"
