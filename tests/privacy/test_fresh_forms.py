@@ -43,6 +43,21 @@ def test_ids_hashes_and_names_stay(wrap):
     assert [redact(text) for text in texts if redact(text) != text] == []
 
 
+@pytest.mark.parametrize(
+    ("form", "value"),
+    [
+        ("psexec -u ada -p {} cmd", "purpleforest7"),
+        ("psexec -u ada -p {} cmd", "ocean.forest.22"),
+        ("psexec -u ada -p {} cmd", "68castlewillow"),
+        ("so {} then", "giyue1-okmzjS-ywhmjo"),
+        ("la licencia {} ya", "-".join(noise(15).upper()[at : at + 5] for at in (0, 5, 10))),
+        ("for mailgun {} now", f"{hex_noise(32)}-{hex_noise(8)}-{hex_noise(8)}"),
+    ],
+)
+def test_less_usual_shapes_go_whole(form, value):
+    assert [secret.value for secret in redact.examine(form.format(value))[1]] == [value]
+
+
 def test_the_marker_says_when_only_the_shape_spoke_against_a_value():
     assert redact(f"so {hex_noise(32)} then") == "so [redacted:possible-secret] then"
     assert redact(f"la llave {hex_noise(32)} ya") == "la llave [redacted:secret] ya"

@@ -47,20 +47,12 @@ def _rarest(string: str) -> str:
 
 
 def blocks_of(letters: bytes) -> Iterator[tuple[int, bytes]]:
-    """Cut a text between words, and yield each block with its offset."""
+    """Cut a text between words. Yield each block's offset, and the block between two spaces."""
     start = 0
     while start < len(letters):
         end = letters.find(b" ", start + _BLOCK) + 1 or len(letters)
-        yield start, letters[start:end]
+        yield start, b" %b " % letters[start:end]
         start = end
-
-
-def next_place(block: bytes, word: bytes, start: int) -> int:
-    """Where a word next stands whole. It must do so somewhere."""
-    at = block.index(word, start)
-    while block[at - 1 : at].strip() or block[at + len(word) : at + len(word) + 1].strip():
-        at = block.index(word, at + len(word))
-    return at
 
 
 class CueFinder:
@@ -107,7 +99,7 @@ class CueFinder:
             self._find_numbers(encoded.translate(_OUTLINE), text, cues)
         letters = encoded.translate(WORDS_ONLY)
         if len(letters) <= _BLOCK:
-            self._find_words(letters, 0, text, cues, watch)
+            self._find_words(b" %b " % letters, 0, text, cues, watch)
         else:
             for offset, block in blocks_of(letters):
                 self._find_words(block, offset, text, cues, watch)
@@ -140,7 +132,7 @@ class CueFinder:
         while not self._plain.issuperset(rest):
             word = words[-1 - length_hint(rest)]
             if gates := self._cued.get(word) or self._examine(word):
-                at = next_place(block, word, at + 1)
+                at = block.index(b" %b " % word, at + 1)
                 for ranks, opens in gates:
                     if opens(text, offset + at):
                         self._try(ranks, text, offset + at, cues)

@@ -25,27 +25,29 @@ class Grade(IntEnum):
 
 
 UUID = r"(?i:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})"
+SERIAL = r"(?=.{0,16}[A-Z]\d)[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){2,7}"
 _SIGN = r"[!@#$%^&*?+~]"
 
 # Names in code are made of these. People make passwords of other words.
 _TRADE_WORDS = word_set("""
     abc account action agent alpha amd android angular api app arm array attempt auth backend backup
-    batch beta bg border branch bucket buffer bug build button byte cache call case centos change
-    chapter check child chrome class claude client cluster col color column commit component config
-    container content context controller copy core count cuda customer darwin data database day
-    debian debug default demo deploy dev device different doc docker draft dummy east element entry
-    env error event example exercise fake feat feature fedora field figure file firefox fix float
-    foo form format frontend func gemini get gray grid group handler hash header host hotfix http
-    image index input instance int invalid invoice ios iphone issue item java jdk job key kernel
-    label latest layer lesson level lib line linux list llama load local log macos main manager
-    master merge message migration mock mode model module mongo mysql name net neutral new node
-    nonexistent north number object office old option order output package page param parse part
-    patch phase php pod port post postgres postgresql problem prod product project pull python query
-    question qwen react read record redis release report request resnet response result review ring
-    round row rule run sample scenario schema screen screenshot section server service session set
-    slate snapshot south sprint sql stage staging state status step store string studio sub system
-    table tag task team temp test text ticket time tmp token tool toolu type ubuntu unknown update
-    user util uuid value var version view web week west windows worker write xyz zinc
+    batch beautifulsoup beta bg border branch bucket buffer bug build button byte cache call case
+    centos change chapter check child chrome class claude client cluster col color column commit
+    component config container content context controller copy core count cuda customer darwin data
+    database day debian debug default demo deploy dev device different doc docker draft dummy east
+    element entry env error event example exercise fake feat feature fedora field figure file
+    firefox fix float foo form format frontend func gemini get gray grid group handler hash header
+    host hotfix http image index input instance int invalid invoice ios iphone issue item java jdk
+    job kernel key label latest layer lesson level lib line linux list llama load local log macos
+    main manager master merge message migration mock mode model module mongo mysql name net neutral
+    new node nonexistent north number object office old option order output package page param parse
+    part patch phase php pod port post postgres postgresql problem prod product project pull python
+    query question qwen raspberrypi react read record redis release report request resnet response
+    result review ring round row rule run sample scenario schema screen screenshot section server
+    service session set slate snapshot south sprint sql stage staging state status step store string
+    studio sub system table tag tailwindcss task team temp test text ticket time tmp token tool
+    toolu type ubuntu unknown update user util uuid value var version view web week west windows
+    worker write xyz zinc
 """)
 _LONG_TRADE_WORDS = tuple(word for word in _TRADE_WORDS if len(word) >= 4)
 # Sizes, standards and statuses: `readInt32`, `toIso8601`, `NotFound404`.
@@ -53,30 +55,34 @@ _TRADE_NUMBERS = word_set(
     "16 32 64 86 128 256 384 512 1024 2048 4096 1305 8601 3339 25519 401 404 500"
 )
 # Made up for a test, a term, or one of a row of machines.
-_MADE_UP = r"(?i:1234567|a1b2c3|abcdef)|25519|\dx\d+[Bb]$|^[a-z-]+0\d$"
+_MADE_UP = r"(?i:1234567|a1b2c3|abcdef)|25519|\dx\d+[Bb]$|^[a-z]{1,9}0\d$|^[a-z-]+-0\d$"
 _RESPELT = r"[A-Z](?:[a-z]*[01345]{1,2}(?=[a-z])){2,}[a-z]+\d*"
+# As Apple's keychain makes them.
+_KEYCHAIN = r"(?=.*[a-z]{4})(?=.*[A-Z])[^\W_]{6}(?:-[^\W_]{6}){2}"
 _WORDS_AND_DIGITS = r"(?:[a-z]{8,24}|[A-Z][a-z]{4,24}|(?:[A-Z][a-z]{2,}){2,4})\d{2,6}"
 _NOT_A_PASSWORD = r"""(?x)
   # A version, a pinned commit, a picture's scale, a link to a line
     [a-z][\w-]*@(?:[v^~]?\d{1,3}(?:\.[\w.-]*)?|[\da-f]{7,}) | .*@\d+x\b.* | .*\#L\d+(?:-L\d+)?
   # An expression, a variable, an attribute, a pattern of names
   | [\w-]+[*+^~?&]\d{1,4} | [a-z]+(?:[A-Z][a-z]+|_[a-z]+|\d)*+(?:[*+^&?]\d*+)++ | .*(?:&&|\+\+).*
-  | [$%&*\#@^~+?!]+[a-z_][\w.-]* | [&*][A-Z]\w+ | [a-z]\w*\.[A-Za-z_]{2}.* | [a-z\d_-]+\*
+  | [$%&*\#@^~+?!]+[a-z_][\w.-]* | [&*][A-Z]\w+ | [a-z]\w*\.\w*[A-Z]\w*
+  | [a-z]\w*\.[A-Za-z_]{2}(?![a-z.]*\d+$).* | [a-z\d_-]+\*
   # URL escapes, a revision, a colour, a network address, a hexadecimal number, a code point
   | .*%[2-7][\dA-F].*%[2-7][\dA-F].* | [A-Za-z]+%20\w* | [\da-f]{7,}[\^~!?]\d* | \#[\da-fA-F]+
   | [\da-f]+%\w+ | 0x\w+ | (?i:u\+?[\da-f]{4}).*
   # A file or a host, a version, a date, a number with a unit, a size
-  | .*\.[a-z]{1,8}\d? | \w+\.[a-z]{2,5}[.-].* | .*\d\.\d.* | .*\d{4}-\d\d-\d\d.*
-  | \d+[A-Za-z]{1,3}\d*[A-Za-z]? | \d+-?[a-z-]+ | \d+[xX]\d+\w*
+  | .*\.[a-z]{1,8}\d? | \w+\.(?:[a-z]{2,3}|jsonl?)[.\d-].* | .*\d\.\d.* | .*\d{4}-\d\d-\d\d.*
+  | \d+[A-Za-z]{1,3}\d*[A-Za-z]? | \d+(?:-[a-z-]+|[a-z]{1,7}) | \d+[xX]\d+\w*
 """
 
 
 def key_grade(word: str) -> Grade:
-    """The grade of a uuid, or of a long run of letters and digits."""
+    """The grade of a uuid, a serial number or a long run of letters and digits."""
     if len(word) < 16 or len(set(word)) < 8 or word.isdigit() or word.startswith("0123456789"):
         return Grade.NONE
     if not word.isalnum():
-        return Grade.WEAK if compiled(UUID).fullmatch(word) else Grade.NONE
+        is_serial = compiled(SERIAL).fullmatch(word) and _is_patternless(word)
+        return Grade.WEAK if is_serial or compiled(UUID).fullmatch(word) else Grade.NONE
     if is_hex(word):
         # Object ids have 24 digits, and git hashes 40.
         return Grade.HIGH if len(word) in (32, 48, 56, 64, 80, 96, 128) else Grade.WEAK
@@ -90,7 +96,8 @@ def _is_patternless(word: str) -> bool:
     numbers = compiled(r"\d+").findall(word)
     if word.islower() or word.isupper():
         is_unreadable = compiled(r"(?i)[b-df-hj-np-tv-xz]{5}|q[^ul]").search(word)
-        return len(numbers) >= 3 or (len(numbers) == 2 and bool(is_unreadable))
+        # Base32, in capitals, has few digits.
+        return len(numbers) + bool(is_unreadable) + word.isupper() >= 3
     return bool(numbers) and (looks_random(word) or len(words_of(word)) * 5 >= len(word) * 2)
 
 
@@ -109,6 +116,8 @@ def password_grade(word: str) -> Grade:
         return Grade.NONE
     if compiled(_MADE_UP).search(word):
         return Grade.WEAK
+    if compiled(_KEYCHAIN).fullmatch(word):
+        return Grade.HIGH
     if is_scrambled(word):
         return Grade.HIGH if len(word) >= 12 or has_sign(word) else Grade.FAIR
     if not looks_like_password(word) and not (word[0].isupper() and word.count("@") > 1):
@@ -163,6 +172,8 @@ def _without_sign(word: str) -> Grade:
     if (between and between[1] not in _TRADE_NUMBERS) or compiled(_RESPELT).fullmatch(word):
         return Grade.HIGH if len(word) >= 10 else Grade.FAIR
     is_fair = compiled(r"[A-Za-z]{4}\d\d|^\d\d+[A-Za-z]{5}|\d[A-Za-z]+\d").search(word)
+    # Variables are numbered 1 and 2.
+    is_fair = is_fair or compiled(r"[A-Z][A-Za-z]{8,}\d|[a-z]{9,}[03-9]").fullmatch(word)
     return Grade.FAIR if is_fair and len(word) >= 8 else Grade.WEAK
 
 

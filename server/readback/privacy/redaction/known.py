@@ -11,7 +11,7 @@ from operator import length_hint
 from typing import NamedTuple
 
 from readback.matching import compiled
-from readback.privacy.redaction.cues import WORDS_ONLY, blocks_of, next_place
+from readback.privacy.redaction.cues import WORDS_ONLY, blocks_of
 from readback.privacy.redaction.grades import Grade, key_grade, password_grade
 from readback.privacy.redaction.secret import is_memorable
 
@@ -113,7 +113,7 @@ class KnownValues:
             while not self._plain.issuperset(rest):
                 word = words[-1 - length_hint(rest)]
                 if anchors := self._anchors_in(word):
-                    at = next_place(block, word, at + 1)
+                    at = block.index(b" %b " % word, at + 1)
                     yield from self._around(text, offset + at, anchors)
 
     def has_anchor(self, words: list[bytes]) -> bool:

@@ -263,7 +263,7 @@ _ACCOUNT = (
 )
 _PASSWORD_FLAG = (
     r"(?:\s-(?:[pPwWaAxX]|pw)|/[st]?p:|\bit'?s"
-    rf"|\becho|\bprintf|<<<|\bwith|[\"'],)[ =]?{_QUOTES}$"
+    rf"|\becho|\bprintf|<<<|\bwith|[\"'], ?[\"'])[ =]?{_QUOTES}$"
 )
 _NAME_FLAG = (
     rf"(?:\s-[uUhHdDnbolCfitcr]|\b(?:cd|ls|mkdir|ssh|ping|import|def|new|install)|@) ?{_QUOTES}$"

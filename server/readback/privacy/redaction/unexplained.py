@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from readback.matching import compiled
 from readback.privacy.redaction.grades import (
+    SERIAL,
     UUID,
     Grade,
     has_sign,
@@ -33,10 +34,13 @@ _HOST = r"@(?:[\w-]+\.)*[A-Za-z][\w-]*$|@(?:\d+\.){3}\d+$|@$"
 _INNER_HOST = r"\.(?:internal|local|lan|amazonaws\.com|\d+)$|@(?:localhost|db)\b"
 # A whole text that is a path may have spaces in it.
 _ONLY_A_PATH = r"(?:~?/|[A-Za-z]:[\\\v\t])(?!\S*(?:\.\w+|/s?bin/\S+) )[^\n]*"
+_MORE_OF_KEY = r"(?:[.-](?=[a-z]*+[A-Z\d])[^\W_]{8,64}+){1,3}"
 _ENOUGH = 3
 
 
 def _may_start_key(word: str) -> bool:
+    if len(word) in (4, 5, 6):
+        return word.isupper() and not word.isalpha()
     return is_hex(word) if len(word) == 8 else len(word) >= 16 and not word.isalpha()
 
 
@@ -45,6 +49,9 @@ def _key(match: Match) -> Iterator[Span]:
     grade = key_grade(match[0])
     if not grade:
         return
+    # Some keys have several random parts, as some ids do.
+    if more := compiled(_MORE_OF_KEY).match(source, end):
+        grade, end = Grade.WEAK, more.end()
     left, right = _joined_to(source, start, end)
     if _is_in_path(source, start, left, right) or compiled(r"[-_.+]\w").match(right):
         return
@@ -90,7 +97,7 @@ def _password(match: Match) -> Iterator[Span]:
             return
     word = source[start:end]
     grade = password_grade(word)
-    if not grade or source.startswith(("(", "[", "="), end):
+    if not grade or compiled(r"[(\[]|=[^\s`]").match(source, end):
         return
     # A message that is one such word answers a question in the message before it.
     is_answer = len(source) < 48 and source.strip() == word and len(word) >= 8
@@ -173,7 +180,8 @@ RULES = (
         "",
         hides=f"use this for datadog: «{hex_noise(40)}»\nвот ключик «{hex_noise(32)}»",
         keeps=f"the file's md5 is {hex_noise(32)} since the token fix in {hex_noise(40)}",
-        gate=rf"""(?<!/)(?<![Ii][Dd]":")(?<![Ii][Dd]": ")(?<!id=)(?:{UUID}|\w{{16,256}}+)(?!\w)""",
+        gate=rf"""(?<!/)(?<![Ii][Dd]":")(?<![Ii][Dd]": ")(?<!id=)"""
+        rf"(?:{UUID}|{SERIAL}|\w{{16,256}}+)(?!\w)",
         pick=_key,
         is_last_resort=True,
     ),
