@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from readback.matching import compiled
-from readback.privacy.redaction.names import Expect, expectation, mentions_secret
+from readback.privacy.redaction.looks import looks_like_password, stands_out
 from readback.privacy.redaction.rule import (
     LINE_END,
     NEXT_LINE,
@@ -18,7 +18,7 @@ from readback.privacy.redaction.rule import (
     noise,
     where,
 )
-from readback.privacy.redaction.shapes import looks_like_password, stands_out
+from readback.privacy.redaction.secret_names import Expect, expectation, mentions_secret
 from readback.privacy.redaction.values import (
     Value,
     is_expression,

@@ -1,11 +1,11 @@
 """PINs, backup codes and seed phrases."""
 
 from readback.matching import compiled, word_set
-from readback.privacy.redaction.names import Expect
 from readback.privacy.redaction.rule import (
     Rule,
     where,
 )
+from readback.privacy.redaction.secret_names import Expect
 from readback.privacy.redaction.sentences import (
     SENTENCE,
     linked_value,

@@ -12,8 +12,8 @@ from operator import length_hint
 from typing import NamedTuple
 
 from readback.matching import compiled
+from readback.privacy.redaction.looks import DIGITS, LETTERS
 from readback.privacy.redaction.rule import Rule
-from readback.privacy.redaction.shapes import DIGITS, LETTERS
 
 WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 # In a text's outline, `a` is any letter, `0` any digit and `-` any sign that joins words.

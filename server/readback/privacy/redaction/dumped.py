@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 from readback.matching import compiled, word_set
 from readback.privacy.redaction.grades import Grade, has_sign, key_grade, password_grade
-from readback.privacy.redaction.names import Expect, expectation
+from readback.privacy.redaction.looks import PUBLIC_ID, is_stand_in, looks_generated, words_of
 from readback.privacy.redaction.rule import GUESSED
 from readback.privacy.redaction.secret import Secret, is_memorable
-from readback.privacy.redaction.shapes import PUBLIC_ID, is_stand_in, looks_generated, words_of
+from readback.privacy.redaction.secret_names import Expect, expectation
 from readback.privacy.redaction.signals import THINGS, Signal, signal_of
 
 _LINE_NUMBER = r"(?m)^ *\d+[→\t]"

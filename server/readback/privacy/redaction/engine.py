@@ -13,7 +13,7 @@ from readback.privacy.redaction import (
     codes,
     entropy,
     flags,
-    keys,
+    key_blocks,
     logins,
     personal,
     repeats,
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 # In order of precedence: the more a rule knows about a value, the earlier it is.
 RULES = (
     *tokens.RULES,
-    *keys.RULES,
+    *key_blocks.RULES,
     *web.RULES,
     *flags.RULES,
     *assignments.RULES,

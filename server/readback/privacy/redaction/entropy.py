@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from readback.matching import compiled
+from readback.privacy.redaction.looks import IN_WINDOWS_PATH, PUBLIC_ID, looks_random
 from readback.privacy.redaction.rule import LINE_END, NEXT_LINE, Match, Rule, Span, noise
-from readback.privacy.redaction.shapes import IN_WINDOWS_PATH, PUBLIC_ID, looks_random
 
 _MIN_LENGTH = 20
 _RUN = r"[\w+/~-]"

@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from readback.matching import compiled, word_set
-from readback.privacy.redaction.shapes import (
+from readback.privacy.redaction.looks import (
     DIGITS,
     JARGON,
     LETTERS,

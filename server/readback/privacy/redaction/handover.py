@@ -12,8 +12,9 @@ from readback.privacy.redaction.grades import (
     key_grade,
     password_grade,
 )
+from readback.privacy.redaction.key_evidence import evidence_on_key
+from readback.privacy.redaction.looks import PUBLIC_ID, is_stand_in, looks_generated
 from readback.privacy.redaction.rule import Span
-from readback.privacy.redaction.shapes import PUBLIC_ID, is_stand_in, looks_generated
 from readback.privacy.redaction.signals import (
     KEY_NAMES,
     KEY_STEMS,
@@ -23,7 +24,7 @@ from readback.privacy.redaction.signals import (
     signal_of,
     words_in,
 )
-from readback.privacy.redaction.surroundings import Evidence, Surroundings, evidence_on_key
+from readback.privacy.redaction.surroundings import Evidence, Surroundings
 from readback.privacy.redaction.vocabulary import FUNCTION_WORDS, TOOLS, is_description
 
 # The request

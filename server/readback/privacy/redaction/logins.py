@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from readback.matching import compiled
-from readback.privacy.redaction.names import Expect
+from readback.privacy.redaction.looks import (
+    stands_out,
+)
 from readback.privacy.redaction.rule import (
     QUOTE,
     VALUE,
@@ -12,11 +14,9 @@ from readback.privacy.redaction.rule import (
     Span,
     where,
 )
+from readback.privacy.redaction.secret_names import Expect
 from readback.privacy.redaction.sentences import (
     is_code,
-)
-from readback.privacy.redaction.shapes import (
-    stands_out,
 )
 from readback.privacy.redaction.values import (
     Value,

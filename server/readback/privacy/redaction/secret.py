@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from readback.matching import compiled, word_set
 from readback.privacy.redaction.grades import Grade, has_sign, key_grade, password_grade
-from readback.privacy.redaction.markers import MASK
-from readback.privacy.redaction.names import expectation
-from readback.privacy.redaction.rule import GUESSED
-from readback.privacy.redaction.shapes import (
+from readback.privacy.redaction.looks import (
     JARGON,
     is_stand_in,
     looks_generated,
     looks_like_password,
     words_of,
 )
+from readback.privacy.redaction.markers import MASK
+from readback.privacy.redaction.rule import GUESSED
+from readback.privacy.redaction.secret_names import expectation
 from readback.privacy.redaction.signals import KEY_NAMES, PASSWORD_NAMES, words_in
 from readback.privacy.redaction.vocabulary import FUNCTION_WORDS, is_description
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from readback.matching import compiled, word_set
-from readback.privacy.redaction.names import Expect
+from readback.privacy.redaction.looks import (
+    looks_like_password,
+)
 from readback.privacy.redaction.rule import (
     NEXT_LINE,
     Match,
     Picker,
     Span,
 )
-from readback.privacy.redaction.shapes import (
-    looks_like_password,
-)
+from readback.privacy.redaction.secret_names import Expect
 from readback.privacy.redaction.values import (
     Value,
     bare_value,

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from readback.matching import compiled, word_set
-from readback.privacy.redaction.shapes import words_of
+from readback.privacy.redaction.looks import words_of
 from readback.privacy.redaction.vocabulary import PASSWORD_WORDS
 
 

@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 
 from readback.matching import compiled
-from readback.privacy.redaction.names import Expect
+from readback.privacy.redaction.looks import (
+    is_hex,
+    looks_generated,
+    stands_out,
+)
 from readback.privacy.redaction.rule import (
     Match,
     Rule,
@@ -12,6 +16,7 @@ from readback.privacy.redaction.rule import (
     noise,
     where,
 )
+from readback.privacy.redaction.secret_names import Expect
 from readback.privacy.redaction.sentences import (
     EARLIER_WORD,
     SENTENCE,
@@ -20,11 +25,6 @@ from readback.privacy.redaction.sentences import (
     linked_value,
     text_before,
     words_after,
-)
-from readback.privacy.redaction.shapes import (
-    is_hex,
-    looks_generated,
-    stands_out,
 )
 
 _KIND_OF_KEY = (

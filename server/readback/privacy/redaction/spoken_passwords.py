@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from readback.matching import compiled
-from readback.privacy.redaction.names import Expect
+from readback.privacy.redaction.looks import (
+    stands_out,
+)
 from readback.privacy.redaction.rule import (
     VALUE,
     Match,
@@ -11,6 +13,7 @@ from readback.privacy.redaction.rule import (
     Span,
     where,
 )
+from readback.privacy.redaction.secret_names import Expect
 from readback.privacy.redaction.sentences import (
     EARLIER_WORD,
     SENTENCE,
@@ -19,9 +22,6 @@ from readback.privacy.redaction.sentences import (
     may_follow_directly,
     text_before,
     words_after,
-)
-from readback.privacy.redaction.shapes import (
-    stands_out,
 )
 from readback.privacy.redaction.values import (
     Value,

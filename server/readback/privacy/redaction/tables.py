@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from readback.matching import compiled
-from readback.privacy.redaction.names import Expect, expectation, mentions_secret
 from readback.privacy.redaction.rule import NEXT_LINE, Match, Rule, Span
+from readback.privacy.redaction.secret_names import Expect, expectation, mentions_secret
 from readback.privacy.redaction.values import Value, is_expression, secret_in
 
 _DECORATION = " \t*`\"'"

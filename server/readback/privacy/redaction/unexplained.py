@@ -16,16 +16,12 @@ from readback.privacy.redaction.grades import (
     key_grade,
     password_grade,
 )
+from readback.privacy.redaction.key_evidence import evidence_on_key
+from readback.privacy.redaction.looks import DIGITS, IN_WINDOWS_PATH, LETTERS, PUBLIC_ID, is_hex
+from readback.privacy.redaction.password_evidence import evidence_on_password
 from readback.privacy.redaction.rule import Guess, Match, Rule, Span, hex_noise
-from readback.privacy.redaction.shapes import DIGITS, IN_WINDOWS_PATH, LETTERS, PUBLIC_ID, is_hex
 from readback.privacy.redaction.signals import THINGS, Signal, signal_of, words_in
-from readback.privacy.redaction.surroundings import (
-    Evidence,
-    Surroundings,
-    evidence_on_key,
-    evidence_on_password,
-    is_error,
-)
+from readback.privacy.redaction.surroundings import Evidence, Surroundings, is_error
 
 _IN_WORD = f"{LETTERS}{DIGITS}_!@#$%^&*?+~.-"
 # What is joined to a word on its left and right, up to a space or a quote.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from readback.matching import compiled, word_set
 from readback.privacy.redaction.grades import Grade, key_grade
+from readback.privacy.redaction.looks import PUBLIC_ID, looks_random
 from readback.privacy.redaction.rule import Guess, Match, Rule, Span, hex_noise, noise
-from readback.privacy.redaction.shapes import PUBLIC_ID, looks_random
 from readback.privacy.redaction.signals import PLACES, SECRETS, THINGS, Signal, signal_of, words_in
 
 # Whoever has the address of one of these can use it.

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from readback.matching import compiled, word_set
-from readback.privacy.redaction.names import Expect, expectation
-from readback.privacy.redaction.rule import Match, Span
-from readback.privacy.redaction.shapes import (
+from readback.privacy.redaction.looks import (
     is_stand_in,
     looks_generated,
     looks_like_password,
     words_of,
 )
+from readback.privacy.redaction.rule import Match, Span
+from readback.privacy.redaction.secret_names import Expect, expectation
 from readback.privacy.redaction.vocabulary import FUNCTION_WORDS, TOOLS, is_description
 
 _GOES_ON = (

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from readback.privacy.redaction.looks import is_stand_in, looks_generated, looks_like_password
 from readback.privacy.redaction.rule import QUOTE, Match, Rule, Span, hex_noise, noise, where
-from readback.privacy.redaction.shapes import is_stand_in, looks_generated, looks_like_password
 from readback.privacy.redaction.values import unless_stand_in
 from readback.privacy.redaction.vocabulary import is_description
 

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from readback.matching import word_set
-from readback.privacy.redaction.shapes import is_hex, words_of
+from readback.privacy.redaction.looks import is_hex, words_of
 from readback.privacy.redaction.vocabulary import PASSWORD_WORDS
 
 
