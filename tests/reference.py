@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from readback import config
-from readback.answers.catalog import COMMON, TOOLS
+from readback.catalog import COMMON, TOOLS
 from readback.surfaces import cli
 from readback.surfaces.parameters import descriptions
 
@@ -51,7 +51,7 @@ def arguments(parser):
 
 def page():
     defaults = config.Settings().flat()
-    tools = [[f"`{t.name}`", f"`{t.command}`", t.description, parameters(t)] for t in TOOLS]
+    tools = [[f"`{t.name}`", f"`{t.command}`", t.description(), parameters(t)] for t in TOOLS]
     mirrored = {tool.command for tool in TOOLS}
     commands = [
         [f"`{' '.join([name, *arguments(cli.parser_for(name))])}`", about]

@@ -5,12 +5,9 @@ import os
 import posixpath
 import re
 import shlex
-from functools import lru_cache
 from types import ModuleType
 
 _DRIVE = re.compile(r"[A-Za-z]:[\\/]|\\\\")
-_SLUG_LENGTH = 200
-_DASHES = bytes(byte if bytes([byte]).isalnum() else ord("-") for byte in range(256))
 
 
 def flavour(path: str) -> ModuleType:
@@ -51,14 +48,6 @@ def with_parents(path: str) -> list[str]:
     while (parent := flavour(path).dirname(folders[-1])) not in (folders[-1], ""):
         folders.append(parent)
     return folders
-
-
-@lru_cache(maxsize=4096)
-def slug(path: str) -> str:
-    """The folder under projects/ that the client uses for a directory, less any hash suffix."""
-    # The client makes a dash of each UTF-16 unit, so an emoji gives two.
-    doubled = path if path.isascii() else "".join(c * (1 + (c > "\uffff")) for c in path)
-    return doubled.encode("ascii", "replace").translate(_DASHES)[:_SLUG_LENGTH].decode()
 
 
 def quoted(path: str) -> str:

@@ -27,6 +27,9 @@ class Period(NamedTuple):
     label: str = "All time"
 
 
+ALL_TIME = Period()
+
+
 def now() -> int:
     return _milliseconds(datetime.now())
 
@@ -39,7 +42,7 @@ def parse(typed: str) -> Period:
     """The period that a person means. Its label says what was understood."""
     text = " ".join(typed.lower().replace(",", " ").split())
     if text in ("", "all", "all time"):
-        return Period()
+        return ALL_TIME
     if text.startswith("since "):
         text = text.removeprefix("since ") + ".."
     try:
@@ -68,6 +71,28 @@ def zone() -> str:
 def day_name(day: date) -> str:
     year = "" if day.year == date.today().year else f" {day.year}"
     return f"{day:%a} {day.day} {day:%b}{year}"
+
+
+def stamp(moment: int) -> str:
+    """The form that times have in items: ISO 8601, in local time."""
+    return local(max(moment, DAY * 2)).astimezone().isoformat(timespec="seconds")
+
+
+def when(iso: str) -> str:
+    moment = datetime.fromisoformat(iso)
+    return f"{'today' if moment.date() == date.today() else day_name(moment)} {moment:%H:%M}"
+
+
+def day(iso: str) -> str:
+    return day_name(datetime.fromisoformat(iso))
+
+
+def duration(milliseconds: float) -> str:
+    minutes = int(max(milliseconds, 0) // 60_000)
+    if minutes < 60:
+        return f"{minutes} min" if minutes else "under a minute"
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours} h {minutes} min" if hours < 48 else f"{hours // 24} days"
 
 
 def _range(first: str, last: str) -> tuple[datetime, datetime]:

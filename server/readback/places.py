@@ -1,12 +1,18 @@
-"""Where the store and readback's own files are."""
+"""Where the store and readback's own files are, and how processes share the latter safely."""
 
 import os
+import sqlite3
 import time
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+HOME_HOLDS = (
+    "the settings, the index, the audit log, the list of forgotten sessions, the archive of kept "
+    "sessions and the sync key"
+)
 _PACKAGE = Path(__file__).parent
 
 
@@ -90,3 +96,21 @@ def _user_data_folder() -> str:
     from platformdirs import user_data_dir
 
     return user_data_dir("readback", appauthor=False)
+
+
+@contextmanager
+def lock(path: Path, wait: float) -> Iterator[bool]:
+    """Yields whether the lock was had within `wait` seconds.
+
+    SQLite's file locking is portable and already loaded; `filelock` takes 40 ms to import.
+    """
+    with closing(sqlite3.connect(path, timeout=wait, isolation_level=None)) as holder:
+        if path.stat().st_size:
+            path.write_bytes(b"")
+        try:
+            holder.execute("PRAGMA journal_mode = OFF")
+            holder.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+        yield holder.in_transaction

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from readback.answers.diffs import diff_of
+from readback.history.diffs import diff_of
 from readback.transcripts.bodies import Edit
 from tests.support.real import require
 from tests.support.transcript import patch_of
@@ -229,3 +229,12 @@ def test_recovery_replaces_as_many_occurrences_as_the_edit_did(machine, everywhe
     session.result(session.call("Edit", file_path="/work/shop/a.txt", **edit), "ok")
     (item,) = machine.items("recover", "a.txt")
     assert (item["content"], item["exact"]) == (content, True)
+
+
+def test_a_command_described_as_a_correction_is_not_one_of_the_users(machine):
+    for _ in range(2):
+        session = machine.session().turn("Tidy the ledger")
+        session.result(session.call("Bash", command="make ledger totals", description="correction"))
+        session.user("No, never round the ledger totals")
+    corrections = [item for item in machine.items("patterns") if item["kind"] == "correction"]
+    assert [item["text"] for item in corrections] == ["No, never round the ledger totals"]

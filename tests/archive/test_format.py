@@ -13,8 +13,12 @@ from jsonschema import Draft202012Validator
 
 from readback.archive import bundle
 from readback.archive.bundle import Bundle, BundleError, StoredEvent
+from readback.archive.conversion import restore, stored
+from readback.model.events import KINDS, Call, Effect, Outcome, OwnCall
+from readback.model.session import Ending, FileFacts, Identity
 from readback.places import shipped
-from readback.transcripts import events
+from readback.privacy.redaction.engine import Redactor
+from readback.transcripts.draft import Bookmark, Draft
 from tests.archive.histories import busy_session
 
 SAMPLE = Path(__file__).parents[1] / "data" / "bundle-v1.json.gz"
@@ -97,18 +101,29 @@ def test_what_is_written_meets_the_schema(machine):
 def test_the_index_has_nothing_that_version_1_cannot_say():
     """If this fails, leave the new thing out of bundles on purpose, or add a version 2."""
     stored = EVENT["properties"]
-    assert set(events.Event.__struct_fields__) - stored.keys() == {
-        *("number", "offset", "result", "copied")
+    assert set(FileFacts.__struct_fields__) - (SCHEMA["properties"].keys() - {"version"}) == {
+        *("custom_title", "client_title", "tail", "version", "after_clear", "rewinds", "skipped")
     }
-    assert set(events.Facts.__struct_fields__) - (SCHEMA["properties"].keys() - {"version"}) == {
-        *("custom_title", "client_title", "tail"),  # Stored under other names.
-        *("version", "after_clear", "rewinds", "skipped"),
+    assert set(Identity.__struct_fields__) <= SCHEMA["properties"].keys()
+    assert set(KINDS.values()) <= set(stored["kind"]["enum"])
+    assert set(get_args(Outcome)) <= set(stored["outcome"]["enum"])
+    assert set(get_args(Effect)) <= set(stored["change"]["enum"])
+    assert set(get_args(Ending)) <= set(SCHEMA["properties"]["ending"]["enum"])
+
+
+@pytest.mark.parametrize("kind", [k for k in KINDS if k is not OwnCall], ids=KINDS.get)
+def test_every_field_of_an_event_survives_a_bundle(kind):
+    in_the_transcript = {"number", "offset", "result_offset", "copied"}
+    samples = {"outcome": "failed", "effect": "delete", "exit_code": 3, "from_history": False}
+    samples["tool"] = "Agent" if kind is Call else "!"
+    values = {
+        field.name: samples.get(field.name, {str: field.name, int: 7, bool: True}.get(field.type))
+        for field in msgspec.structs.fields(kind)
+        if field.name not in in_the_transcript
     }
-    assert set(events.Identity.__struct_fields__) <= SCHEMA["properties"].keys()
-    assert set(get_args(events.Kind)) <= set(stored["kind"]["enum"])
-    assert set(get_args(events.Outcome)) <= set(stored["outcome"]["enum"])
-    assert set(get_args(events.Change)) <= set(stored["change"]["enum"])
-    assert set(get_args(events.Ending)) <= set(SCHEMA["properties"]["ending"]["enum"])
+    draft = Draft(Identity(), Bookmark(), Redactor(), error_lines=True)
+    restore(Bundle(version=1, session="s", events=[stored(kind(**values))]), draft)
+    assert draft.events == {0: kind(**values)}
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,8 @@ def test_a_session_outlives_its_transcript_and_the_index_with_the_same_answers(k
     assert all(before.values())
     expire(session)
     assert answers(keeping, session.id) == before
-    shutil.rmtree(keeping.home / "index")
+    for database in keeping.home.glob("index/*/*.db"):
+        database.unlink()
     assert answers(keeping, session.id) == before
 
 

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 import pytest
 
-from readback.archive import pace
+from readback.archive import folder
 from tests.archive.histories import expire
 from tests.archive.test_keep import archived_text, bundle
 
@@ -27,7 +27,7 @@ def behind(machine):
 
 
 def test_a_large_bundle_is_rewritten_after_a_pause(machine, behind):
-    then = time.time() - pace.PAUSE_SECONDS
+    then = time.time() - folder.PAUSE_SECONDS
     os.utime(bundle(machine, behind), (then, then))
     machine.tool("list_sessions")
     assert LATEST in archived_text(machine)

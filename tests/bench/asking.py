@@ -5,9 +5,9 @@ import json
 import tempfile
 from pathlib import Path
 
-from readback.answers.caller import Clues
-from readback.answers.catalog import BY_NAME
+from readback.catalog import BY_NAME
 from readback.gate.gate import Gate
+from readback.model.audience import Audience
 from readback.places import Places
 
 
@@ -16,7 +16,7 @@ class Asker:
         self.gate = gate
 
     def __call__(self, tool, **arguments):
-        return json.loads(self.gate.ask(BY_NAME[tool], arguments, Clues(), json=True).text)
+        return json.loads(self.gate.ask(BY_NAME[tool], arguments, Audience(wants_json=True)).text)
 
     def all(self, tool, **arguments):
         items = []

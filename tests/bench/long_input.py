@@ -5,8 +5,8 @@ Transcripts hold lines of megabytes, on which a quadratic pattern would run for 
 
 import time
 
-from readback.language import asking, code, decisions, errors, gists, prompts
-from readback.privacy.dumps import prints_secrets
+from readback.language import asking, code, decisions, error_lines, error_words, gists, prompts
+from readback.privacy.withheld import prints_secrets
 from readback.shell import checks, effects, removals, written
 
 CALLS = {
@@ -21,9 +21,9 @@ CALLS = {
     "covers": lambda text: checks.covers(checks.check_of(text), checks.check_of(f"{text} a")),
     "changes_state": effects.changes_state,
     "prints_secrets": prints_secrets,
-    "error_lines": errors.error_lines,
-    "error_words": errors.error_words,
-    "hides_failure": lambda text: errors.hides_failure("make | cat", f"error: a\n{text}"),
+    "error_lines": error_lines.error_lines,
+    "error_words": error_words.error_words,
+    "hides_failure": lambda text: error_lines.hides_failure("make | cat", f"error: a\n{text}"),
 }
 UNITS = [
     *"a /\n\"'`(*.:[1{\\",

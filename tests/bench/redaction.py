@@ -14,9 +14,9 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from readback.privacy.dumps import prints_secrets
 from readback.privacy.redaction import Redactor
 from readback.privacy.redaction.survey import suspects
+from readback.privacy.withheld import prints_secrets
 from tests.privacy.planted_secrets import WRAPPINGS, planted_secrets
 
 INDEXED = ("prompts", "replies", "commands", "descriptions")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from readback.answers.catalog import TOOLS
+from readback.catalog import TOOLS
 from readback.privacy import audit, preflight
 from tests.support.machine import Machine
 
@@ -212,7 +212,7 @@ def test_many_writers_lose_no_line_and_rotation_bounds_the_log(machine, monkeypa
             list(
                 pool.map(
                     lambda n: audit.append(
-                        machine.places, audit.Entry("t", "cli", "x", "ok", bytes=n)
+                        machine.places, audit.AuditLine("t", "cli", "x", "ok", bytes=n)
                     ),
                     numbers,
                 )

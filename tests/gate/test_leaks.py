@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from readback.answers.catalog import TOOLS
+from readback.catalog import TOOLS
 from readback.gate.outgoing import MAX_BYTES
 from readback.privacy import inert
 from tests.support.transcript import private

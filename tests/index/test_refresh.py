@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from readback.config import Settings
-from readback.gate import gate
+from readback.gate import requests
 from readback.index import refresh, update
-from readback.index.database import IndexFile
+from readback.index.database import Database
 from readback.transcripts import reader
 from readback.transcripts.store import Store
 from tests.support.machine import Machine
@@ -186,12 +186,12 @@ def test_an_append_reads_about_the_new_bytes_however_long_the_session(machine, m
 
 
 def test_while_another_process_writes_an_answer_is_partial_but_never_stale(machine, monkeypatch):
-    monkeypatch.setattr(gate, "MODEL_PATIENCE", 0.1)
+    monkeypatch.setattr(requests, "MODEL_PATIENCE", 0.1)
     doomed, kept = (
         machine.session().turn(f"Plan the {word} release") for word in ("kiwi", "mango")
     )
     assert "kiwi" in machine.tool("list_sessions").text
-    with IndexFile(machine.places, Settings()).writing(wait=5) as held:
+    with Database(machine.places, Settings()).writing(wait=5) as held:
         assert held
         doomed.path.unlink()
         kept.turn("More")
@@ -220,7 +220,7 @@ def test_a_first_briefing_reads_only_what_its_period_needs(machine, monkeypatch)
 
 def test_a_server_hands_a_large_first_index_to_another_process(machine, monkeypatch):
     monkeypatch.setattr(refresh, "SMALL", 0)
-    monkeypatch.setattr(gate, "MODEL_PATIENCE", 60)
+    monkeypatch.setattr(requests, "MODEL_PATIENCE", 60)
     monkeypatch.setattr(update.Updater, "run", None)
     machine.session().turn("Plan the mango release")
     assert "mango" in machine.tool("list_sessions").text

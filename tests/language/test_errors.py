@@ -1,6 +1,7 @@
 import pytest
 
-from readback.language.errors import error_lines, error_words, hides_failure, is_error_line
+from readback.language.error_lines import error_lines, hides_failure, is_error_line
+from readback.language.error_words import error_words
 
 TRACEBACK = """Traceback (most recent call last):
   File "/app/main.py", line 3, in <module>

@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 import readback
-from readback.surfaces.export_mcpb.project import PYTHONS
+from readback.admin.packaging import PYTHONS
 from tests.packaging.person import PROMPT, REPOSITORY, run, unpack
 from tests.support.real import require
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from readback.answers.catalog import TOOLS
+from readback.catalog import TOOLS
 from tests.packaging.person import PROMPT, REPOSITORY, ask, desktop_config, run, scratch_home
 from tests.support import scripted_client
 from tests.support.machine import READBACK

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from readback.answers.catalog import BY_NAME
+from readback.catalog import BY_NAME
 from tests.plugin.harness import REPOSITORY, RULE, calls, launch, says
 from tests.support.scripted_client import Turn, tool_use
 

@@ -1,7 +1,6 @@
 import pytest
 
-from readback.privacy.credential_files import is_credential_file
-from readback.privacy.dumps import prints_secrets
+from readback.privacy.withheld import is_credential_file, prints_secrets
 
 
 def lines(text):

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from readback.admin.doctor.report import HEADING
 from readback.privacy import preflight
-from readback.surfaces.doctor.report import HEADING
 from tests.packaging.person import desktop_config, scratch_home
 
 TOKEN = "ghp_" + "aB3dE6" * 6

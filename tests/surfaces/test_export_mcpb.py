@@ -4,8 +4,7 @@ import zipfile
 import pytest
 
 from readback import __version__
-from readback.answers.catalog import TOOLS
-from readback.surfaces.server import PROMPTS
+from readback.catalog import PROMPTS, TOOLS
 from tests.packaging.person import REPOSITORY, scratch_home, unpack
 
 DEFAULT = f"readback-{__version__}.mcpb"

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from readback.locks import lock
+from readback.places import lock
 from readback.sync.target import Target
 from tests.archive.histories import busy_session, expire, ids
 from tests.sync.pairs import Syncing, files_at

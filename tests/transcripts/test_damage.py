@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from readback.transcripts import commands, lines
-from readback.transcripts.reader import MISHANDLED
+from readback.model.session import MISHANDLED
+from readback.transcripts import lines, runs
 from tests.support.machine import Machine
 
 
@@ -110,7 +110,7 @@ def test_a_special_file_is_counted_and_blocks_nothing(machine):
 
 
 def test_a_fault_in_handling_one_record_costs_only_that_record(machine, monkeypatch):
-    monkeypatch.setattr(commands, "check_of", lambda command: 1 / 0)
+    monkeypatch.setattr(runs, "check_of", lambda command: 1 / 0)
     session = machine.session().turn("first")
     session.bash("make")
     session.turn("second")

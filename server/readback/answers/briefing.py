@@ -3,24 +3,25 @@
 from collections import Counter
 from datetime import datetime
 
-from readback import periods
-from readback.answers import catalog
-from readback.answers.answer import Answer, clip, count, joined, place, stamp
-from readback.answers.context import Context
-from readback.answers.expiry import expiry_notes
-from readback.answers.scope import resolve
-from readback.answers.sessions import SessionItem, fields_of
-from readback.answers.state import waiting_sessions
-from readback.answers.work import Work, work_of
-from readback.index.rows import Session
-from readback.periods import Period
+from readback import catalog, periods
+from readback.answers.sessions import SessionItem, session_item
+from readback.history.coverage import coverage, expiry_notes
+from readback.history.lookup import resolve
+from readback.history.states import waiting_sessions
+from readback.history.view import History
+from readback.history.work import Work, work_of
+from readback.model.answer import WAITING_HEADING, Answer, Item
+from readback.model.session import Session, place
+from readback.periods import Period, stamp
+from readback.text import clip, count, joined
 
 _PAGE = 25
 _MANY_SCRIPTED = 20
 """From this many headless sessions on, a project's are a batch job and get one line."""
 
 
-class BriefingItem(SessionItem):
+class BriefingItem(Item):
+    about: SessionItem
     goal: str
     outcome: str
     files: list[str]
@@ -37,42 +38,47 @@ class BriefingItem(SessionItem):
     def heading(self) -> str:
         return self._heading
 
+    def to_copy(self) -> str:
+        return self.about.to_copy()
+
     def line(self) -> str:
         result = " ".join(filter(None, (self.outcome, self._tally)))
-        if self.waiting:
+        if self.about.waiting:
             done = clip(self._subject, 100) + (f"; {self._tally}" if self._tally else "")
-            return f"{self.short_line()}\n      {done}\n      {self.way_back()}"
+            return f"{self.short_line()}\n      {done}\n      {self.about.way_back()}"
         return self._opening(110) + (f"\n            {result}" if result else "")
 
     def short_line(self) -> str:
-        if self.waiting:
-            return f"  {self._name}  {self.session[:8]}  {self.wait()}"
+        if self.about.waiting:
+            return f"  {self._name}  {self.about.session[:8]}  {self.about.wait()}"
         return joined("; ", self._opening(70), clip(self.outcome, 70), self._tally)
 
     def _opening(self, length: int) -> str:
-        return f"  {self.session[:8]}  {self._hours}  {clip(self._subject, length)}{self.labels()}"
+        subject = clip(self._subject, length) + self.about.labels()
+        return f"  {self.about.session[:8]}  {self._hours}  {subject}"
 
 
-def answer(context: Context, query: catalog.Briefing) -> Answer:
+def answer(history: History, query: catalog.BriefingQuery) -> Answer:
     scope, page = (
-        resolve(context, query),
-        context.page(query, _PAGE if context.budgeted else catalog.MAX_LIMIT),
+        resolve(history, query),
+        query.page(
+            history.caller.budgeted, _PAGE if history.caller.budgeted else catalog.MAX_LIMIT
+        ),
     )
-    where, values = scope.active()
-    active = context.sessions(f"{where} ORDER BY ended DESC, id", values)
+    active = history.sessions.active(scope)
     active_ids = {session.id for session in active}
     waiting = [
         session
-        for session in waiting_sessions(context, *scope.owners())
+        for session in waiting_sessions(history, scope)
         if session.id in active_ids
-        or session.id in context.processes.alive
-        or scope.period.end > context.now
+        or session.id in history.processes.alive
+        or scope.period.end > history.now
     ]
-    batches = _batch_jobs(context, active)
+    batches = _batch_jobs(history, active)
     waiting = [session for session in waiting if session.id not in batches]
     set_apart = {*batches, *(session.id for session in waiting)}
     rest = _grouped([session for session in active if session.id not in set_apart])
-    if context.budgeted:
+    if history.caller.budgeted:
         rest = _fairly(rest, max(_PAGE - len(waiting), 0))
     listed = [*waiting, *rest]
     sizes = Counter(map(_group, rest))
@@ -84,7 +90,7 @@ def answer(context: Context, query: catalog.Briefing) -> Answer:
         size = count(sizes[group], "session")
         size = size if shown[group] == sizes[group] else f"{shown[group]} of {size}"
         items.append(
-            _item(context, scope.period, session, names[session.project], size, session in waiting)
+            _item(history, scope.period, session, names[session.project], size, session in waiting)
         )
     projects = Counter(session.project for session in active)
     headline = (
@@ -94,16 +100,17 @@ def answer(context: Context, query: catalog.Briefing) -> Answer:
     if len(listed) > 15:
         busiest = ", ".join(f"{names[p]} {n}" for p, n in projects.most_common(12))
         headline += f"\nSessions by project: {busiest}{', …' if len(projects) > 12 else ''}"
+    listing = history.caller.tool(catalog.SESSIONS)
     notes = [
-        f"{names[project]}: {count(n, 'headless session')}, not listed; list_sessions shows them."
+        f"{names[project]}: {count(n, 'headless session')}, not listed; {listing} shows them."
         for project, n in Counter(batches.values()).items()
     ]
-    notes += expiry_notes(context) if active else [context.coverage(), *expiry_notes(context)]
+    notes += expiry_notes(history) if active else [coverage(history), *expiry_notes(history)]
     return Answer(headline, items, len(listed), notes, page.start, room=9_000)
 
 
-def _batch_jobs(context: Context, sessions: list[Session]) -> dict[str, str]:
-    scripted = [s for s in sessions if s.headless and s.id not in context.processes.alive]
+def _batch_jobs(history: History, sessions: list[Session]) -> dict[str, str]:
+    scripted = [s for s in sessions if s.headless and s.id not in history.processes.alive]
     sizes = Counter(session.project for session in scripted)
     return {s.id: s.project for s in scripted if sizes[s.project] >= _MANY_SCRIPTED}
 
@@ -139,19 +146,19 @@ def _fairly(sessions: list[Session], first_page: int) -> list[Session]:
 
 
 def _item(
-    context: Context, period: Period, session: Session, name: str, size: str, waits: bool
+    history: History, period: Period, session: Session, name: str, size: str, waits: bool
 ) -> BriefingItem:
     """`name` is its project's, and `size` that of its project and branch's group."""
     in_period = session.ended >= period.start and session.started < period.end
-    work = work_of(context, session, period) if in_period else Work(branch=session.branch)
+    work = work_of(history, session, period) if in_period else Work(branch=session.branch)
     where = joined(
         " ", name, session.machine and f"on {session.machine}", work.branch and f"({work.branch})"
     )
     continued = session.started < period.start
-    fields = fields_of(context, session)
-    fields.update(waiting=waits, branch=work.branch)
+    about = session_item(history, session)
+    about.waiting, about.branch = waits, work.branch
     return BriefingItem(
-        **fields,
+        about=about,
         goal=work.goal,
         outcome=work.outcome,
         files=list(work.files),
@@ -160,7 +167,7 @@ def _item(
         commits=work.commits,
         prs=work.pull_requests,
         _name=name,
-        _heading="Waiting on you" if waits else f"{where}, {size}",
+        _heading=WAITING_HEADING if waits else f"{where}, {size}",
         _hours=_hours(work, period.end - period.start > periods.DAY * 1.5),
         _subject=(work.goal or session.title) if continued else (session.title or work.goal),
         _tally=work.tally(),

@@ -1,24 +1,16 @@
 """Which commands ran, and which failed."""
 
-from readback.answers import catalog
-from readback.answers.answer import (
-    Answer,
-    Item,
-    clip,
-    count,
-    joined,
-    label_of,
-    reference,
-    stamp,
-    when,
-)
-from readback.answers.context import Context
-from readback.answers.path_filter import like
-from readback.answers.scope import how_many, one_page, resolve
-from readback.answers.turns import result_of
-from readback.index.rows import Session
+from readback import catalog
+from readback.history.coverage import why_empty
+from readback.history.lookup import resolve
+from readback.history.view import History
+from readback.model.answer import Answer, Item
+from readback.model.events import Command
+from readback.model.session import Session
+from readback.model.turns import result_of
 from readback.paths import relative
-from readback.transcripts.events import Event
+from readback.periods import stamp, when
+from readback.text import clip, count, joined
 
 
 class CommandItem(Item):
@@ -58,44 +50,41 @@ class CommandItem(Item):
         return f"  {self.ref}  {when(self.time)}  {command}{comment}{error}"
 
 
-def answer(context: Context, query: catalog.Commands) -> Answer:
-    scope, page = resolve(context, query, default_to_caller=True), context.page(query)
-    where, values = "kind = 'command'", list[str]()
-    if query.failed:
-        where += " AND outcome = 'failed'"
-    if text := query.text.strip():
-        where += (
-            " AND (text LIKE ? ESCAPE '^' OR detail LIKE ? ESCAPE '^' OR error LIKE ? ESCAPE '^')"
-        )
-        values += [like(text)] * 3
-    noun = "failed command" if query.failed else "command"
-    found, more = one_page(context, scope, where, values, page)
-    items = [command_item(*one) for one in found]
-    if more and text and context.budgeted:
-        # Counting the matches of a text reads every command there is. A model needs only the page.
+def answer(history: History, query: catalog.CommandsQuery) -> Answer:
+    scope, page = (
+        resolve(history, query, default_to_caller=True),
+        query.page(history.caller.budgeted),
+    )
+    text, noun = query.text.strip(), "failed command" if query.failed else "command"
+    # Counting the matches of a text reads every command there is. A model needs only the page.
+    counted = not (text and history.caller.budgeted)
+    found, total = history.events.commands(
+        scope, page, text=text, failed=query.failed, counted=counted
+    )
+    items = [_item(*placed) for placed in found]
+    if total is None:
         headline = f"{scope.label}: the newest {noun}s that match"
         return Answer(headline, items, page.stop + 1, [], page.start, paging="open")
-    total = how_many(context, scope, where, values) if more or page.start else len(items)
-    notes = [] if total else [scope.why_empty(context)]
+    notes = [] if total else [why_empty(history, scope)]
     return Answer(f"{scope.label}: {count(total, noun)}", items, total, notes, page.start)
 
 
-def command_item(session: Session, event: Event) -> CommandItem:
+def _item(session: Session, event: Command) -> CommandItem:
     return CommandItem(
         id=event.call,
-        ref=reference(session, event),
+        ref=session.ref(event),
         session=session.id,
         project=session.project,
         command=event.text,
-        description=event.detail,
-        folder=event.path,
+        description=event.description,
+        folder=event.folder,
         outcome=event.outcome,
         exit_code=event.exit_code,
         error=event.error or None,
-        inferred=bool(event.inferred),
+        inferred=event.inferred,
         time=stamp(event.time),
-        by="user" if event.tool == "!" else "subagent" if event.agent else "claude",
-        rewound=bool(event.rewound),
-        _place=label_of(session),
+        by="user" if event.by_user else "subagent" if event.agent else "claude",
+        rewound=event.rewound,
+        _place=session.label,
         _result=result_of(event),
     )

@@ -1,122 +1,118 @@
-"""What an answer is given: the index, the settings, and who is asking."""
+"""What a new session in a project should know."""
 
-import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import starmap
-from typing import Literal
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
-from readback import periods
-from readback.answers.answer import day, stamp
-from readback.answers.catalog import MAX_LIMIT, Paged
-from readback.config import Settings
-from readback.index.database import FILE_BITS
-from readback.index.refresh import Index
-from readback.index.rows import Session
-from readback.index.sources import Scan
-from readback.privacy.reach import Caller
-from readback.transcripts import live
-from readback.transcripts.events import Event
+from readback import catalog
+from readback.history.lookup import find_projects
+from readback.history.states import state_of, waiting_sessions
+from readback.history.view import History
+from readback.history.work import work_of
+from readback.model.answer import Answer, Fact
+from readback.model.events import Command, Note
+from readback.model.session import Scope, Session, place
+from readback.model.turns import describe_failure, quote, text_of
+from readback.text import clip, count, joined
+from readback.transcripts.layout import NOTE_LIST
 
-Surface = Literal["cli", "plugin", "bundle", "mcp", "hook"]
+_SIZES = {"brief": 1, "normal": 3, "detailed": 6}
 
 
-def events_in(session: str) -> str:
-    """A source of a session's events, given SQL for its id. Each file is one range of numbers."""
-    return (
-        f"files CROSS JOIN events NOT INDEXED ON files.session = {session} AND number"
-        f" BETWEEN files.id << {FILE_BITS} AND ((files.id + 1) << {FILE_BITS}) - 1"
+def answer(history: History, query: catalog.ContextQuery) -> Answer:
+    scope = Scope(projects=find_projects(history, query.project or "current"))
+    size = _SIZES[query.detail]
+    recent = history.sessions.active(scope, slice(0, size), but=history.caller.session)
+    facts = [*waits(history, scope, size + 2), *left_off(history, recent), *todos(recent, 3 * size)]
+    facts += decisions(history, scope, 2 * size)
+    if query.detail != "brief":
+        facts += islice(_proven_fixes(history, scope), size)
+    facts += [*_passing_commands(history, scope, size + 2), *_notes(history, scope, 2 * size)]
+    total = history.sessions.count(scope)
+    names = ", ".join(f"{place(project)} ({project})" for project in scope.projects[:3])
+    headline = (
+        f"{names or 'All projects'}{', …' if scope.projects[3:] else ''}: {count(total, 'session')}"
     )
+    listing = history.caller.tool(catalog.PROJECTS)
+    notes = [] if facts else [f"Nothing is recorded for it yet. {listing} shows the others."]
+    return Answer(headline, facts, len(facts), notes, room=16_000, paging="none")
 
 
-OF_SESSION = events_in("?")
-
-
-class Context:
-    def __init__(
-        self,
-        index: Index,
-        scan: Scan,
-        settings: Settings,
-        surface: Surface,
-        caller: Caller,
-        redact: Callable[[str], str],
-        budgeted: bool,
-    ) -> None:
-        self.index = index
-        self.scan = scan
-        self.db: sqlite3.Connection = index.db
-        self.settings = settings
-        self.surface = surface
-        self.caller = caller
-        self.redact = redact
-        self.budgeted = budgeted
-        """The answer goes to a model as text, so it has a size budget."""
-        self.now = periods.now()
-        self._owners: dict[int, Session | None] = {}
-
-    @cached_property
-    def processes(self) -> live.Processes:
-        return live.processes(self.index.store)
-
-    def sessions(self, where: str = "1", values: Sequence[object] = ()) -> list[Session]:
-        return list(self.each_session(where, values))
-
-    def each_session(self, where: str, values: Sequence[object]) -> Iterator[Session]:
-        return starmap(Session, self.db.execute(f"SELECT * FROM shown WHERE {where}", values))
-
-    def owner(self, number: int) -> Session | None:
-        """The session that an event belongs to, unless it is masked."""
-        file = number >> FILE_BITS
-        if file not in self._owners:
-            found = self.sessions("id = (SELECT session FROM files WHERE id = ?)", (file,))
-            self._owners[file] = found[0] if found else None
-        return self._owners[file]
-
-    def events(self, where: str, values: Sequence[object] = ()) -> Iterator[Event]:
-        """`where` must bound `number`: that is the only way in."""
-        sql = f"SELECT * FROM events NOT INDEXED WHERE {where}"
-        return starmap(Event, self.db.execute(sql, values))
-
-    def events_of(
-        self, session: Session, where: str, values: Sequence[object] = (), *, copies: bool = False
-    ) -> Iterator[Event]:
-        """A session's own events, its subagents' included. `copies` adds its parent's."""
-        sql = f"SELECT events.* FROM {OF_SESSION} WHERE copied <= {int(copies)} AND {where}"
-        return starmap(Event, self.db.execute(sql, (session.id, *values)))
-
-    def page(self, query: Paged, default: int = 50) -> slice:
-        """A model gets no more than its budget shows, so no more than that is worked out."""
-        most = 200 if self.budgeted else MAX_LIMIT
-        size = query.limit or (min(default, 40) if self.budgeted else default)
-        return slice(query.offset, query.offset + min(size, most))
-
-    def coverage(self) -> str:
-        """How far back the history goes, for an answer that found nothing."""
-        sql = "SELECT min(started), max(ended) FROM shown WHERE started > 1 AND origin != 'note'"
-        first, last = self.db.execute(sql).fetchone()
-        if first:
-            return f"The history runs from {day(stamp(first))} to {day(stamp(last))}."
-        projects = self.index.places.store / "projects"
-        if projects.is_symlink():
-            return (
-                f"{projects} is a link, and readback follows none out of the config folder. Set "
-                "CLAUDE_CONFIG_DIR to the folder that really holds it."
-            )
-        return (
-            f"No transcripts were found in {projects}. If Claude Code "
-            "keeps its files elsewhere, set CLAUDE_CONFIG_DIR to that folder."
+def waits(history: History, scope: Scope, size: int) -> list[Fact]:
+    others = [s for s in waiting_sessions(history, scope) if s.id != history.caller.session]
+    states = [(session, state_of(history, session)) for session in others[:size]]
+    return [
+        Fact.of(
+            "waiting on the user", f"{state.state.replace('_', ' ')}: {state.question}", session
         )
+        for session, state in states
+    ]
 
-    def how_to_set(self, name: str, value: str) -> str:
-        return how_to_set(self.surface, self.index.places.config.as_posix(), name, value)
+
+def left_off(history: History, sessions: list[Session]) -> list[Fact]:
+    facts = []
+    for session in sessions:
+        work, state = work_of(history, session), state_of(history, session).state
+        labels = joined(
+            ", ", session.branch, state != "done" and state.replace("_", " "), session.machine
+        )
+        about = f" [{labels}]" if labels else ""
+        text = f"{clip(session.title, 80)}{about}: {work.outcome} {work.tally()}".strip(": ")
+        facts.append(Fact.of("where work left off", text, session))
+    return facts
 
 
-def how_to_set(surface: Surface, config: str, name: str, value: str) -> str:
-    """A way to change a setting that works with only what this person has installed."""
-    if surface in ("cli", "plugin"):
-        return f"`{'readback ' if surface == 'cli' else '/readback:'}config set {name} {value}`"
-    if surface == "bundle" and name in ("diffs", "output"):
-        return f"the switch for {name} in the readback extension's settings"
-    spelt = value if value in ("true", "false") else f'"{value}"'
-    return f"`{name} = {spelt}` in {config}"
+def todos(sessions: list[Session], size: int) -> list[Fact]:
+    return [Fact.of("open todos", todo, s) for s in sessions for todo in s.todos.splitlines()][
+        :size
+    ]
+
+
+def decisions(history: History, scope: Scope, size: int) -> list[Fact]:
+    found = history.events.decisions(scope, size)
+    return [Fact.of("recent decisions", quote(event), session, event) for session, event in found]
+
+
+def _proven_fixes(history: History, scope: Scope) -> Iterator[Fact]:
+    from readback.history.fixes import follow, signature
+
+    seen: set[object] = {()}
+    for session, event in history.events.failures(scope, 25):
+        if signature(event.error) in seen:
+            continue
+        trail = follow(history, session, event)
+        if trail.passed and trail.status == "verified" and trail.passed.number not in seen:
+            seen |= {signature(event.error), trail.passed.number}
+            steps = dict.fromkeys(clip(text_of(step, session.project), 80) for step in trail.steps)
+            text = f"{clip(describe_failure(event), 200)}; fixed by: {'; '.join(list(steps)[:3])}"
+            yield Fact.of("proven fixes", text, session, event)
+
+
+def _passing_commands(history: History, scope: Scope, size: int) -> list[Fact]:
+    """Builds and tests whose latest run passed, the most used first."""
+    from readback.shell.checks import is_build_or_test
+
+    latest: dict[str, tuple[Session, Command]] = {}
+    passes: Counter[str] = Counter()
+    for session, event in history.events.checks(scope, 500):
+        latest.setdefault(event.checks, (session, event))
+        passes[event.checks] += event.outcome == "ok"
+    sound = (
+        c for c, _ in passes.most_common() if latest[c][1].outcome == "ok" and is_build_or_test(c)
+    )
+    return [
+        Fact.of(
+            "commands that pass",
+            f"{check}  [passed {count(passes[check], 'time')} lately]",
+            *latest[check],
+        )
+        for check in islice(sound, size)
+    ]
+
+
+def _notes(history: History, scope: Scope, size: int) -> list[Fact]:
+    found = [
+        (s, n) for s in history.sessions.notes(scope) for n in history.events.of(s, Note) if n.text
+    ]
+    found.sort(key=lambda pair: pair[1].path == NOTE_LIST)
+    return [Fact.of("memory notes", f"{e.path}: {e.text}", note, e) for note, e in found[:size]]

@@ -1,14 +1,15 @@
 """Which files changed, and for which request."""
 
-from readback.answers import catalog
-from readback.answers.answer import Answer, Item, clip, count, label_of, reference, stamp, when
-from readback.answers.context import Context
-from readback.answers.path_filter import path_condition
-from readback.answers.scope import how_many, one_page, resolve
-from readback.answers.turns import describe_change, request_of, result_of
-from readback.index.rows import Session
-from readback.transcripts.events import Event
-from readback.transcripts.goals import goal_of
+from readback import catalog
+from readback.history.coverage import why_empty
+from readback.history.lookup import resolve
+from readback.history.view import History
+from readback.model.answer import Answer, Item
+from readback.model.events import Change
+from readback.model.session import Session
+from readback.model.turns import describe_change, goal_of, result_of
+from readback.periods import stamp, when
+from readback.text import clip, count
 
 
 class FileItem(Item):
@@ -40,41 +41,41 @@ class FileItem(Item):
         return f"  {self.ref}  {when(self.time)}  {self._what}  {how}"
 
 
-def answer(context: Context, query: catalog.Files) -> Answer:
-    scope, page = resolve(context, query, default_to_caller=True), context.page(query)
-    matching, values = path_condition(query.path)
-    where = f"kind = 'change' AND {'1' if query.all else 'outcome = ?'} AND {matching}"
-    values = values if query.all else ["ok", *values]
-    found, more = one_page(context, scope, where, values, page)
-    total = how_many(context, scope, where, values) if more or page.start else len(found)
-    items = [file_item(context, session, event) for session, event in found]
-    notes = [] if total else [scope.why_empty(context)]
+def answer(history: History, query: catalog.FilesQuery) -> Answer:
+    scope, page = (
+        resolve(history, query, default_to_caller=True),
+        query.page(history.caller.budgeted),
+    )
+    found, total = history.events.changes(scope, page, path=query.path, applied=not query.all)
+    total = total or 0
+    items = [_item(history, session, event) for session, event in found]
+    notes = [] if total else [why_empty(history, scope)]
     if any(item.rewound for item in items):
         notes.append("A rewound change may have been undone: the transcript does not say.")
     return Answer(f"{scope.label}: {count(total, 'file change')}", items, total, notes, page.start)
 
 
-def file_item(context: Context, session: Session, event: Event) -> FileItem:
-    asked = request_of(context, event)
+def _item(history: History, session: Session, event: Change) -> FileItem:
+    asked = history.events.request_of(session, event)
     return FileItem(
         id=event.call,
-        ref=reference(session, event),
+        ref=session.ref(event),
         session=session.id,
         project=session.project,
         path=event.path,
-        change=event.change,
+        change=event.effect,
         outcome=event.outcome,
-        rewound=bool(event.rewound),
-        inferred=bool(event.inferred),
+        rewound=event.rewound,
+        inferred=event.inferred,
         time=stamp(event.time),
         tool=event.tool,
         added=event.added,
         removed=event.removed,
-        defines=event.detail.split(),
+        defines=event.defines.split(),
         subagent=bool(event.agent),
         request=clip(goal_of(asked) or f"{asked.text} ({session.title})", 300)
         if asked
         else session.title,
-        _place=label_of(session),
+        _place=session.label,
         _what=describe_change(event, session.project) + result_of(event),
     )

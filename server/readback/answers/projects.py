@@ -1,9 +1,13 @@
 """Projects with their counts and dates."""
 
-from readback.answers import catalog
-from readback.answers.answer import Answer, Item, count, day, place, stamp
-from readback.answers.context import Context
-from readback.answers.scope import resolve
+from readback import catalog
+from readback.history.coverage import coverage
+from readback.history.lookup import resolve
+from readback.history.view import History
+from readback.model.answer import Answer, Item
+from readback.model.session import place
+from readback.periods import day, stamp
+from readback.text import count
 
 
 class ProjectItem(Item):
@@ -18,17 +22,12 @@ class ProjectItem(Item):
         return f"{self.name}  {count(self.sessions, 'session')}, {days}  {self.project}"
 
 
-def answer(context: Context, query: catalog.Scoped) -> Answer:
-    scope, page = resolve(context, query), context.page(query, 100)
-    where, values = scope.active()
-    rows = context.db.execute(
-        f"SELECT project, count(*), min(started), max(ended) FROM shown WHERE {where}"
-        " GROUP BY project ORDER BY 4 DESC, 1",
-        values,
-    ).fetchall()
+def answer(history: History, query: catalog.ProjectsQuery) -> Answer:
+    scope, page = resolve(history, query), query.page(history.caller.budgeted, 100)
+    rows = history.sessions.projects(scope)
     items = [
         ProjectItem(project, place(project), sessions, stamp(first), stamp(last))
         for project, sessions, first, last in rows[page]
     ]
     headline = f"{scope.label}: {count(len(rows), 'project')}"
-    return Answer(headline, items, len(rows), [] if rows else [context.coverage()], page.start)
+    return Answer(headline, items, len(rows), [] if rows else [coverage(history)], page.start)

@@ -1,30 +1,24 @@
 """The turns of a session, or those around a reference."""
 
-import heapq
-from itertools import groupby
-
-from readback import periods
-from readback.answers import catalog
-from readback.answers.answer import (
-    Answer,
-    Item,
-    count,
-    heading_of,
-    indent,
-    reference,
-    stamp,
-    when,
-)
-from readback.answers.context import OF_SESSION, Context
-from readback.answers.lookup import REFERENCE, find_event, find_projects, find_session
-from readback.answers.turns import fork_notes, role_of, text_of
+from readback import catalog, periods
 from readback.errors import NotFoundError, UsageError
-from readback.index.database import FILE_BITS
-from readback.index.rows import Session
-from readback.transcripts.events import Event
+from readback.history.coverage import fork_notes
+from readback.history.lookup import (
+    REFERENCE,
+    find_event,
+    find_projects,
+    find_session,
+    names_an_event,
+)
+from readback.history.view import History
+from readback.model.answer import Answer, Item
+from readback.model.events import Decision, Event
+from readback.model.session import Session
+from readback.model.turns import role_of, text_of
+from readback.periods import stamp, when
+from readback.text import count, indent
 
 _BEFORE, _AFTER = 3, 8
-_QUIET = "('call', 'title', 'decision', 'own', 'todo')"
 
 
 class Turn(Item):
@@ -49,67 +43,52 @@ class Turn(Item):
         return f"{self.ref}  {label}{rewound}, {when(self.time)}: {indent(shown)}"
 
 
-def answer(context: Context, query: catalog.Read) -> Answer:
+def answer(history: History, query: catalog.ReadQuery) -> Answer:
     named, _, skip = (query.ref or query.session).strip().rpartition("+")
     if not (REFERENCE.fullmatch(named) and skip.isdecimal()):
         named, skip = (query.ref or query.session).strip(), ""
-    session, target = _locate(context, named, query)
-    numbers = _in_order(context, session, periods.parse(query.when), target)
-    page = context.page(query, catalog.MAX_LIMIT)
+    session, target = _locate(history, named, query)
+    numbers = history.events.turns(session, periods.parse(query.when), target)
+    page = query.page(history.caller.budgeted, catalog.MAX_LIMIT)
     if target and target.number in numbers and not query.offset:
         size = 1 if skip else query.limit or _BEFORE + _AFTER
         start = max(numbers.index(target.number) - min(_BEFORE, size // 2), 0)
         page = slice(start, start + size)
     items = []
     for number in numbers[page]:
-        event = next(context.events("number = ?", (number,)))
+        event = history.events.numbered(number)
         is_target = event == target
         room = 9_000 if is_target else 300 if role_of(event) == "tool" else 1_500
         items.append(
             Turn(
-                reference(session, event),
+                session.ref(event),
                 session.id,
                 role_of(event),
                 event.kind,
                 stamp(event.time),
                 text_of(event, session.project),
-                bool(event.rewound),
+                event.rewound,
                 int(skip or 0) if is_target else 0,
-                room if context.budgeted else 0,
+                room if history.caller.budgeted else 0,
             )
         )
-    headline = f"{heading_of(session)}: {count(len(numbers), 'turn')}"
-    notes = fork_notes(context, session)
+    headline = f"{session.heading}: {count(len(numbers), 'turn')}"
+    notes = fork_notes(history, session)
     return Answer(
         headline, items, len(numbers), notes, page.start, room=16_000 if target else 8_000
     )
 
 
-def _locate(context: Context, named: str, query: catalog.Read) -> tuple[Session, Event | None]:
+def _locate(history: History, named: str, query: catalog.ReadQuery) -> tuple[Session, Event | None]:
     if not named:
-        raise UsageError("Give a session or a ref. list_sessions and search_history show them.")
-    if not (query.ref or REFERENCE.fullmatch(named.lower()) or named.startswith("toolu_")):
-        return find_session(context, named, find_projects(context, query.project)), None
+        sessions, search = map(history.caller.tool, (catalog.SESSIONS, catalog.SEARCH))
+        raise UsageError(f"Give a session or a ref. {sessions} and {search} show them.")
+    if not (query.ref or names_an_event(named)):
+        return find_session(history, named, find_projects(history, query.project)), None
     try:
-        session, event = find_event(context, named)
+        session, event = find_event(history, named)
     except NotFoundError:
-        if ":" in named or named.startswith("toolu_"):
+        if ":" in named or names_an_event(named):
             raise
-        return find_session(context, named), None
-    if event.kind == "decision":
-        said = "number < ? AND kind != 'decision' ORDER BY number DESC LIMIT 1"
-        event = next(context.events(said, (event.number,)), event)
-    return session, event
-
-
-def _in_order(
-    context: Context, session: Session, period: periods.Period, target: Event | None
-) -> list[int]:
-    """Each file keeps its own order, since times step back; the files are merged by time."""
-    rows = context.db.execute(
-        f"SELECT time, number FROM {OF_SESSION} WHERE (+number = ? OR NOT copied"
-        f" AND kind NOT IN {_QUIET} AND time >= ? AND time < ?) ORDER BY files.path, number",
-        (session.id, target.number if target else 0, period.start, period.end),
-    )
-    files = [list(group) for _, group in groupby(rows, key=lambda row: row[1] >> FILE_BITS)]
-    return [number for _, number in heapq.merge(*files, key=lambda row: row[0])]
+        return find_session(history, named), None
+    return session, history.events.source_of(event) if isinstance(event, Decision) else event

@@ -1,15 +1,17 @@
 """Sessions by period, project and state."""
 
 from datetime import datetime
-from typing import Any
 
-from readback import periods
-from readback.answers import catalog
-from readback.answers.answer import Answer, Item, clip, count, duration, joined, place, stamp, when
-from readback.answers.context import Context
-from readback.answers.scope import resolve
-from readback.answers.state import resume_command, standing, waiting_sessions
-from readback.index.rows import Session
+from readback import catalog, periods
+from readback.history.coverage import coverage
+from readback.history.lookup import resolve
+from readback.history.states import state_of, waiting_sessions
+from readback.history.view import History
+from readback.model.answer import Answer, Item
+from readback.model.session import Session, place
+from readback.periods import duration, stamp, when
+from readback.text import clip, count, joined
+from readback.transcripts.layout import resume_command
 
 _DIALOGS = {
     "waiting_permission": "permission prompt",
@@ -46,6 +48,9 @@ class SessionItem(Item):
         line = f"{start}  {clip(self.title, 80)}{self.labels()}"
         return f"{line}\n    {self.wait()}\n    {self.way_back()}" if self.waiting else line
 
+    def to_copy(self) -> str:
+        return self.resume or ""
+
     def labels(self) -> str:
         state = "" if self.state == "done" or self.waiting else _STATES.get(self.state, self.state)
         if state and not self.certain and self.state != "asked":
@@ -68,51 +73,38 @@ class SessionItem(Item):
         )
 
 
-def fields_of(context: Context, session: Session) -> dict[str, Any]:
-    state = standing(context, session)
-    return {
-        "session": session.id,
-        "project": session.project,
-        "title": session.title,
-        "state": state.state,
-        "certain": state.certain,
-        "question": state.question or None,
-        "waiting": state.waiting,
-        "live": state.live,
-        "since": stamp(state.since),
-        "branch": session.branch,
-        "started": stamp(session.started),
-        "ended": stamp(session.ended),
-        "archived": session.origin == "archive",
-        "machine": session.machine or None,
-        "resume": resume_command(session) or None,
-        "current": session.id == context.caller.session,
-    }
-
-
-def answer(context: Context, query: catalog.Sessions) -> Answer:
-    scope, page = resolve(context, query), context.page(query)
-    where, values = scope.active()
-    order = "ORDER BY ended DESC, id"
-    if query.state == "waiting":
-        found = waiting_sessions(context, where, values)
-    elif query.state:
-        everyone = context.sessions(f"{where} {order}", values)
-        found = [session for session in everyone if standing(context, session).state == query.state]
-    else:
-        bounds = [page.stop - page.start, page.start]
-        found = context.sessions(f"{where} {order} LIMIT ? OFFSET ?", values + bounds)
-    if query.state:
-        total, found = len(found), found[page]
-    else:
-        (total,) = context.db.execute(
-            f"SELECT count(*) FROM shown WHERE {where}", values
-        ).fetchone()
-    suffix = " waiting on you" if query.state == "waiting" else f" in state {query.state}"
-    return Answer(
-        f"{scope.label}: {count(total, 'session')}{suffix if query.state else ''}",
-        [SessionItem(**fields_of(context, session)) for session in found],
-        total,
-        [] if total else [context.coverage()],
-        page.start,
+def session_item(history: History, session: Session) -> SessionItem:
+    state = state_of(history, session)
+    return SessionItem(
+        session=session.id,
+        project=session.project,
+        title=session.title,
+        state=state.state,
+        certain=state.certain,
+        question=state.question or None,
+        waiting=state.waiting,
+        live=state.live,
+        since=stamp(state.since),
+        branch=session.branch,
+        started=stamp(session.started),
+        ended=stamp(session.ended),
+        archived=session.origin == "archive",
+        machine=session.machine or None,
+        resume=resume_command(session) or None,
+        current=session.id == history.caller.session,
     )
+
+
+def answer(history: History, query: catalog.SessionsQuery) -> Answer:
+    scope, page = resolve(history, query), query.page(history.caller.budgeted)
+    if query.state == "waiting":
+        found, suffix = waiting_sessions(history, scope, in_period=True), " waiting on you"
+    elif query.state:
+        everyone, suffix = history.sessions.active(scope), f" in state {query.state}"
+        found = [session for session in everyone if state_of(history, session).state == query.state]
+    else:
+        found, suffix = history.sessions.active(scope, page), ""
+    total = len(found) if query.state else history.sessions.count(scope)
+    items = [session_item(history, session) for session in (found[page] if query.state else found)]
+    headline = f"{scope.label}: {count(total, 'session')}{suffix}"
+    return Answer(headline, items, total, [] if total else [coverage(history)], page.start)

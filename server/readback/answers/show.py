@@ -1,16 +1,19 @@
 """One diff, or one command's output."""
 
-from readback.answers import catalog
-from readback.answers.access import WithheldError, edit_of, run_of, written_command
-from readback.answers.answer import Answer, Item, clip, joined, label_of, reference, stamp, when
-from readback.answers.context import Context
-from readback.answers.diffs import diff_of
-from readback.answers.lookup import find_event
-from readback.answers.paging import digest_of, page_of
-from readback.answers.turns import describe_change, result_of
+from readback import catalog
 from readback.errors import UsageError
-from readback.index.rows import Session
-from readback.transcripts.events import WRITTEN_TEXT, Event
+from readback.history.access import WithheldError, edit_of, run_of, written_command
+from readback.history.diffs import diff_of
+from readback.history.lookup import find_event
+from readback.history.view import History
+from readback.model.answer import Answer, Item
+from readback.model.events import Change, Command, ToolUse
+from readback.model.paging import digest_of, page_of
+from readback.model.session import Session
+from readback.model.turns import describe_change, result_of
+from readback.periods import stamp, when
+from readback.shell.written import WRITTEN_TEXT
+from readback.text import clip, joined
 
 _MAX_CHANGES = 10
 
@@ -23,7 +26,8 @@ class Operation(Item):
     outcome: str
 
 
-class DiffItem(Operation):
+class DiffItem(Item):
+    operation: Operation
     path: str
     change: str
     diff: str | None
@@ -32,7 +36,8 @@ class DiffItem(Operation):
         return self.diff or ""
 
 
-class OutputItem(Operation):
+class OutputItem(Item):
+    operation: Operation
     command: str
     exit_code: int | None
     error: str | None
@@ -46,24 +51,21 @@ class OutputItem(Operation):
         return joined("\n", f"$ {command}", self.error if self.output is None else self.output)
 
 
-def answer(context: Context, query: catalog.Show) -> Answer:
-    session, event = find_event(context, query.id)
-    if event.kind not in ("command", "change"):
-        raise UsageError(f"{query.id} is not a command or a file change. read_session opens it.")
-    where = f"{label_of(session)} {session.short}, {when(stamp(event.time))}"
-    if event.kind == "change":
-        item, notes = _diff(context, query, session, event)
+def answer(history: History, query: catalog.ShowQuery) -> Answer:
+    session, event = find_event(history, query.id)
+    if not isinstance(event, Command | Change):
+        read = history.caller.tool(catalog.READ)
+        raise UsageError(f"{query.id} is not a command or a file change. {read} opens it.")
+    where = f"{session.label} {session.short}, {when(stamp(event.time))}"
+    if isinstance(event, Change):
+        item, notes = _diff(history, query, session, event)
         what = f"{event.tool}: {describe_change(event, session.project)}{result_of(event)}"
         return Answer(f"{what}; {where}", [item], 1, notes, room=16_000, body="diff")
-    item, notes = _output(context, query, session, event)
-    made = list(context.events_of(session, "kind = 'change' AND call = ?", (event.call,)))[
-        :_MAX_CHANGES
-    ]
-    notes += [
-        f"It made {reference(session, c)}: {describe_change(c, session.project)}" for c in made
-    ]
+    item, notes = _output(history, query, session, event)
+    made = history.events.changes_by(session, event)[:_MAX_CHANGES]
+    notes += [f"It made {session.ref(c)}: {describe_change(c, session.project)}" for c in made]
     recorded = [change for change in made if not change.inferred and not query.offset]
-    items = [item, *(_diff(context, query, session, change)[0] for change in recorded)]
+    items = [item, *(_diff(history, query, session, change)[0] for change in recorded)]
     code = "no exit code recorded" if event.exit_code is None else f"exit {event.exit_code}"
     outcome = joined(" ", event.outcome, event.inferred and "(inferred)")
     headline = f"Command {outcome}, {code}; {where}"
@@ -71,38 +73,38 @@ def answer(context: Context, query: catalog.Show) -> Answer:
 
 
 def _diff(
-    context: Context, query: catalog.Show, session: Session, event: Event
+    history: History, query: catalog.ShowQuery, session: Session, event: Change
 ) -> tuple[Item, list[str]]:
     diff: str | None
     try:
-        edit = edit_of(context, session, event)
-        diff, caveat = diff_of(edit, event.path, event.change, context.redact)
-        diff, notes = page_of(context, query, diff)
+        edit = edit_of(history, session, event)
+        diff, caveat = diff_of(edit, event.path, event.effect, history.redact)
+        diff, notes = page_of(history.caller, query, diff)
         notes += [caveat] if caveat else []
     except WithheldError as error:
         diff, notes = None, [str(error)]
     if event.outcome != "ok":
         notes.append(f"This change was not applied: its outcome is {event.outcome}.")
-    return DiffItem(*_basics(session, event), event.path, event.change, diff), notes
+    return DiffItem(_operation(session, event), event.path, event.effect, diff), notes
 
 
 def _output(
-    context: Context, query: catalog.Show, session: Session, event: Event
+    history: History, query: catalog.ShowQuery, session: Session, event: Command
 ) -> tuple[Item, list[str]]:
     output: str | None
     try:
         output, notes = digest_of(
-            context, query, context.redact(run_of(context, session, event).output)
+            history.caller, query, history.redact(run_of(history, session, event).output)
         )
     except WithheldError as error:
         output, notes = None, [str(error)]
-    command = written_command(context, session, event) if WRITTEN_TEXT in event.text else event.text
-    room = (1_000 if output else 4_000) if context.budgeted else 0
+    command = written_command(history, session, event) if WRITTEN_TEXT in event.text else event.text
+    room = (1_000 if output else 4_000) if history.caller.budgeted else 0
     item = OutputItem(
-        *_basics(session, event), command, event.exit_code, event.error or None, output, room
+        _operation(session, event), command, event.exit_code, event.error or None, output, room
     )
     return item, notes
 
 
-def _basics(session: Session, event: Event) -> tuple[str, str, str, str, str]:
-    return event.call, reference(session, event), session.id, stamp(event.time), event.outcome
+def _operation(session: Session, event: ToolUse) -> Operation:
+    return Operation(event.call, session.ref(event), session.id, stamp(event.time), event.outcome)

@@ -2,21 +2,25 @@
 
 from datetime import datetime
 
-from readback.answers import catalog
-from readback.answers.answer import Answer, clip, duration, heading_of, when
-from readback.answers.context import Context
-from readback.answers.facts import Fact, fact_of, failure, quote
-from readback.answers.fixes import still_failing
-from readback.answers.lookup import REFERENCE, find_event, find_projects, find_session
-from readback.answers.sessions import SessionItem, fields_of
-from readback.answers.turns import fork_notes
-from readback.answers.work import work_of
+from readback import catalog
+from readback.answers.sessions import SessionItem, session_item
+from readback.history.coverage import fork_notes
+from readback.history.fixes import still_failing
+from readback.history.lookup import REFERENCE, find_event, find_projects, find_session
+from readback.history.view import History
+from readback.history.work import work_of
+from readback.model.answer import Answer, Fact, Item
+from readback.model.events import Decision
+from readback.model.turns import describe_failure, quote
 from readback.paths import relative
+from readback.periods import duration, when
+from readback.text import clip
 
 _SHOWN = 8
 
 
-class SummaryItem(SessionItem):
+class SummaryItem(Item):
+    about: SessionItem
     goal: str
     outcome: str
     minutes: int
@@ -29,18 +33,22 @@ class SummaryItem(SessionItem):
     _files: list[str]
     _tally: str
 
+    def to_copy(self) -> str:
+        return self.about.to_copy()
+
     def line(self) -> str:
-        state = self.wait() if self.waiting else self.labels().strip(" []") or self.state
-        lasted = datetime.fromisoformat(self.ended) - datetime.fromisoformat(self.started)
+        about = self.about
+        state = about.wait() if about.waiting else about.labels().strip(" []") or about.state
+        lasted = datetime.fromisoformat(about.ended) - datetime.fromisoformat(about.started)
         lines = {
             "Goal": self.goal,
             "Outcome": self.outcome,
             "State": state,
-            "Asked": "" if self.waiting else self.question,
-            "Time": f"from {when(self.started)}, for {duration(lasted.total_seconds() * 1000)}",
-            "Branch": self.branch,
+            "Asked": "" if about.waiting else about.question,
+            "Time": f"from {when(about.started)}, for {duration(lasted.total_seconds() * 1000)}",
+            "Branch": about.branch,
             "Work": self._tally,
-            "Resume": self.resume,
+            "Resume": about.resume,
         }
         lists = {
             "Decisions": [decision.line() for decision in reversed(self.decisions)],
@@ -59,32 +67,33 @@ class SummaryItem(SessionItem):
         return "\n".join(text)
 
 
-def answer(context: Context, query: catalog.Summary) -> Answer:
+def answer(history: History, query: catalog.SummaryQuery) -> Answer:
     named = query.session.strip() or "last"
     if REFERENCE.fullmatch(named.lower()):
-        session = find_event(context, named)[0]
+        session = find_event(history, named).session
     else:
-        session = find_session(context, named, find_projects(context, query.project))
-    work = work_of(context, session)
-    decided = context.events_of(session, "kind = 'decision' AND NOT rewound ORDER BY time, number")
+        session = find_session(history, named, find_projects(history, query.project))
+    work = work_of(history, session)
+    decided = history.events.of(session, Decision)
     by_size = sorted(work.files.items(), key=lambda file: -sum(file[1]))
     item = SummaryItem(
-        **fields_of(context, session),
+        about=session_item(history, session),
         goal=work.goal,
         outcome=work.outcome,
         minutes=(session.ended - session.started) // 60_000,
-        decisions=[fact_of("decision", quote(event), session, event) for event in decided],
+        decisions=[Fact.of("decision", quote(event), session, event) for event in decided],
         todos=session.todos.splitlines(),
         files=list(work.files),
         failing=[
-            fact_of("failing", failure(e), session, e) for e in still_failing(context, session)
+            Fact.of("failing", describe_failure(e), session, e)
+            for e in still_failing(history, session)
         ],
         commits=work.commits,
         prs=work.pull_requests,
         _files=[f"{relative(path, session.project)} (+{a} -{r})" for path, (a, r) in by_size],
         _tally=work.tally(),
     )
-    return Answer(heading_of(session), [item], 1, fork_notes(context, session), room=12_000)
+    return Answer(session.heading, [item], 1, fork_notes(history, session), room=12_000)
 
 
 def _bullets(texts: list[str]) -> list[str]:

@@ -11,13 +11,13 @@ from msgspec import Meta, Struct, field
 
 from readback.archive.bundle import END
 from readback.errors import ReadbackError
+from readback.model.session import Identity
 from readback.places import Places, write_atomically
-from readback.transcripts.events import Identity
 
 _NAME = "ledger.json"
 
 
-class Listing(Struct, frozen=True):
+class Upload(Struct, frozen=True):
     """A session's file at the target, as the manifest there lists it."""
 
     file: Annotated[str, Meta(pattern=rf"^[0-9a-f]{{32}}\.age{END}")]
@@ -29,7 +29,7 @@ class Listing(Struct, frozen=True):
 
 
 class Pushed(Struct):
-    listing: Listing
+    listing: Upload
     identity: Identity
     """Unredacted and never sent: it lets hiding and forgetting outlast the transcript."""
     source: str = ""

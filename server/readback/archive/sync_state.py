@@ -6,7 +6,11 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from readback.places import write_atomically
+from readback.archive import ledger
+from readback.config import Sync
+from readback.periods import stamp, when
+from readback.places import Places, write_atomically
+from readback.text import count, joined
 
 _NAME = "state.json"
 
@@ -40,3 +44,20 @@ def without_credentials(target: str) -> str:
     if re.match(r"[^/\\]{2,}:", target) and re.search(r"[@?#]", target):
         return "".join(re.findall(r"^\w+://", target)) + "…"
     return target
+
+
+def sync_line(places: Places, sync: Sync) -> str:
+    if not sync.target.strip():
+        return "off"
+    state = load(ledger.folder_of(places))
+    pushed = f"last push {when(stamp(state.pushed_at))}, {count(state.pushed, 'session')} there"
+    return joined(
+        "; ",
+        joined(" as ", without_credentials(sync.target), sync.machine),
+        pushed if state.pushed_at else "never pushed",
+        not sync.projects and "sync.projects names nothing to push",
+        state.push_due and "a push is due, to finish one or to withdraw what was forgotten",
+        f"last pull {when(stamp(state.pulled_at))}" if state.pulled_at else "never pulled",
+        state.skipped and f"it skipped {count(state.skipped, 'file')}",
+        state.failed and f"the last {state.failed} failed",
+    )

@@ -6,10 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from readback.answers.answer import Answer, Item, joined
-from readback.privacy.inert import printable
+from readback.catalog import Paged, Query
+from readback.model.answer import Answer, Item
+from readback.model.audience import Audience, Caller
+from readback.privacy.inert import printable, wrapped
 from readback.privacy.redaction import Redactor
+from readback.text import joined
 
 MAX_BYTES = 17_500
 """About 6,000 tokens of code or of Korean, and fewer of English."""
@@ -50,61 +54,71 @@ def redacted(value: T, redact: Callable[[str], str], field: str = "") -> T:
     return cast(T, copy)
 
 
-def as_json(answer: Answer) -> str:
-    return document(
-        _plain(list(answer.items)), answer.total, answer.notes, headline=answer.headline
-    )
+def laid_out(
+    answer: Answer, query: Query, audience: Audience, caller: Caller
+) -> tuple[str, Sequence[Item]]:
+    """The text for this caller, and the items that it shows."""
+    if audience.wants_json:
+        return document(answer.items, answer.total, answer.notes, answer.headline), answer.items
+    if caller.owner:
+        return as_text(answer, caller, None)
+    if audience.is_hook:
+        text, shown = _as_reminder(answer)
+    else:
+        has_limit = isinstance(query, Paged) and query.limit
+        text, shown = as_text(answer, caller, MAX_BYTES if has_limit else answer.room)
+    return text and wrapped(text), shown
 
 
-def document(items: list[Any], total: int, notes: Sequence[str] = (), **more: str) -> str:
-    """The shape of every `--json`."""
-    texts = {name: printable(text) for name, text in more.items()}
-    return json.dumps({"items": items, "total": total, "notes": _plain(list(notes)), **texts})
+def document(
+    items: Sequence[object], total: int | None = None, notes: Sequence[str] = (), headline: str = ""
+) -> str:
+    """The envelope of every `--json`."""
+    total = len(items) if total is None else total
+    envelope = {"items": _plain([*items]), "total": total, "notes": _plain([*notes])}
+    return json.dumps(envelope | ({"headline": printable(headline)} if headline else {}))
 
 
-def as_text(answer: Answer, room: int | None) -> tuple[str, int]:
-    """The text, cut between items to `room` bytes, and how many items it shows."""
-    blocks = _blocks(answer.items, lambda item: item.line())
+def as_text(answer: Answer, caller: Caller, room: int | None) -> tuple[str, Sequence[Item]]:
+    """The text, cut between items to `room` bytes, and the items that it shows."""
+    blocks = _blocks(answer.items, short=False)
     headline, notes = answer.headline, list(answer.notes)
     if room is not None:
         headline, notes = _cut(headline, 1_000), [_cut(note, 600) for note in notes[:12]]
         room -= _size([headline, *notes]) + _FOOTER_BYTES
         if _size(blocks) > room:
-            blocks = _blocks(answer.items, lambda item: item.short_line())
+            blocks = _blocks(answer.items, short=True)
         blocks = _fitting(blocks, room)
-    parts = (
-        headline,
-        "\n".join(blocks).strip("\n"),
-        joined("\n", *notes, _footer(answer, len(blocks))),
-    )
-    return printable(joined("\n\n", *parts)), len(blocks)
+    closing = joined("\n", *notes, footer(answer, caller, len(blocks)))
+    text = joined("\n\n", headline, "\n".join(blocks).strip("\n"), closing)
+    return printable(text), answer.items[: len(blocks)]
 
 
-def as_reminder(answer: Answer, characters: int) -> tuple[str, int]:
-    """What a hook says: as many whole lines as fit, with no word of the rest."""
-    lines = [answer.headline, *(printable(item.line()) for item in answer.items)]
-    while len(joined("\n", *lines)) > characters:
-        lines.pop()
-    return (joined("\n", *lines), len(lines) - 1) if len(lines) > 1 else ("", 0)
-
-
-def _footer(answer: Answer, shown: int) -> str:
-    end = answer.offset + shown
+def footer(answer: Answer, caller: Caller, shown: int) -> str:
+    end, offset = answer.offset + shown, caller.option("offset")
     if answer.total and not shown:
-        return f"There are only {answer.total:,}; pass a smaller offset."
+        return f"There are only {answer.total:,}; pass a smaller {offset}."
     if end >= answer.total:
         return ""
     if answer.paging == "none":
         return f"{answer.total - end:,} more did not fit."
     of = f" of {answer.total:,}" if answer.paging == "counted" else ""
-    return f"Showing {answer.offset + 1} to {end}{of}. For more, pass offset {end}."
+    return f"Showing {answer.offset + 1} to {end}{of}. For more, pass {offset} {end}."
 
 
-def _blocks(items: Sequence[Item], line: Callable[[Item], str]) -> list[str]:
+def _as_reminder(answer: Answer) -> tuple[str, Sequence[Item]]:
+    """What a hook says: as many whole lines as fit, with no word of the rest."""
+    lines = [printable(item.line()) for item in answer.items]
+    while lines and len(wrapped(joined("\n", answer.headline, *lines))) > answer.room:
+        lines.pop()
+    return joined("\n", answer.headline, *lines) if lines else "", answer.items[: len(lines)]
+
+
+def _blocks(items: Sequence[Item], *, short: bool) -> list[str]:
     blocks, current = [], ""
     for item in items:
-        heading = item.heading()
-        blocks.append((f"\n{heading}\n" if heading not in ("", current) else "") + line(item))
+        heading, line = item.heading(), item.short_line() if short else item.line()
+        blocks.append((f"\n{heading}\n" if heading not in ("", current) else "") + line)
         current = heading
     return blocks
 
@@ -128,8 +142,13 @@ def _cut(text: str, room: int) -> str:
 
 def _plain(value: Any, name: str = "") -> Any:
     if isinstance(value, Struct):
-        public = (field for field in value.__struct_fields__ if not field.startswith("_"))
-        return {field: _plain(getattr(value, field), field) for field in public}
+        fields: dict[str, Any] = {}
+        for field, inner in zip(value.__struct_fields__, astuple(value), strict=True):
+            if isinstance(inner, Item):
+                fields |= _plain(inner)
+            elif not field.startswith("_"):
+                fields[field] = _plain(inner, field)
+        return fields
     if isinstance(value, list):
         return [_plain(inner) for inner in value]
     # A file or a patch must stay byte for byte; JSON's own escapes keep it inert.

@@ -1,25 +1,30 @@
 """Checks a tool's arguments, and works out how much of the store its answer needs."""
 
+import math
 import re
 from typing import Any
 
 import msgspec
 
-from readback import periods
-from readback.answers import catalog
-from readback.answers.catalog import Query, Tool
+from readback import catalog, periods
+from readback.catalog import Query, Tool
 from readback.errors import UsageError
-from readback.index.plan import Wanted
+from readback.index.refresh import Need
+from readback.model.audience import Audience, Surface
 from readback.privacy.inert import printable
 from readback.transcripts import live
-from readback.transcripts.store import MODIFIED, Stamp, Store
+from readback.transcripts.repositories import project_of
+from readback.transcripts.store import Store
+
+MODEL_PATIENCE = 4.0
+"""Seconds that an MCP call waits for a first index before it answers from what is there."""
 
 
-def parse(tool: Tool, arguments: dict[str, Any]) -> Query:
-    names = tool.query.__struct_fields__
+def parse(tool: Tool, arguments: dict[str, Any], *, as_command: bool) -> Query:
+    asked, names = tool.named(as_command=as_command), tool.query.__struct_fields__
     if unknown := [name for name in arguments if name not in names]:
         takes = ", ".join(names) or "none"
-        raise UsageError(f"{tool.name} has no parameter '{unknown[0][:60]}'. It takes: {takes}.")
+        raise UsageError(f"{asked} has no parameter '{unknown[0][:60]}'. It takes: {takes}.")
     given = {
         name: _tidy(name, value) for name, value in arguments.items() if value not in (None, "")
     }
@@ -27,25 +32,24 @@ def parse(tool: Tool, arguments: dict[str, Any]) -> Query:
         query = msgspec.convert(given, tool.query, strict=False)
     except msgspec.ValidationError as error:
         problem = re.sub(r"`\$\.(\w+)", r"`\1", str(error)).replace("Object missing", "Missing")
-        raise UsageError(f"{problem}. Correct that parameter of {tool.name}.") from None
+        raise UsageError(f"{problem}. Correct that parameter of {asked}.") from None
     periods.parse(getattr(query, "when", ""))
     return query
 
 
-def wanted(tool: Tool, query: Query, store: Store) -> Wanted | None:
-    """A file last written before a period began holds nothing of it."""
-    if not isinstance(query, catalog.Scoped) or not tool.by_period:
-        return None
-    if query.project or query.session or not (start := periods.parse(query.when).start):
-        return None
-    if isinstance(query, catalog.Briefing):
-        start = min(start, periods.now() - catalog.WAITS_FOR)
-    running = [process.session_id for process in live.registered(store)]
-
-    def is_wanted(path: str, stamp: Stamp) -> bool:
-        return stamp[MODIFIED] >= start * 1_000_000 or any(session in path for session in running)
-
-    return is_wanted
+def need(tool: Tool, query: Query, audience: Audience, surface: Surface, store: Store) -> Need:
+    if audience.is_hook:
+        own = (audience.session,) if audience.session else ()
+        return Need(project=project_of(audience.folder), sessions=own, seconds=0, background=False)
+    seconds = math.inf if surface == "cli" else MODEL_PATIENCE
+    if not (tool.by_period and isinstance(query, catalog.Scoped)) or query.project or query.session:
+        return Need(seconds=seconds)
+    # A file last written before a period began holds nothing of it.
+    since = periods.parse(query.when).start
+    if isinstance(query, catalog.BriefingQuery):
+        since = min(since, periods.now() - catalog.WAITS_FOR)
+    running = tuple(process.session_id for process in live.registered(store)) if since else ()
+    return Need(since=since, sessions=running, seconds=seconds)
 
 
 def depends_on_caller(tool: Tool, query: Query) -> bool:

@@ -7,19 +7,18 @@ from typing import NamedTuple
 
 import msgspec
 
-from readback.index.catalog import Entry
 from readback.index.database import FILE_BITS, span
-from readback.index.sources import source_of
+from readback.index.sources import IndexedFile, source_of
 from readback.transcripts.draft import Bookmark
 
-_TWINS = """
-    FROM events AS own JOIN events AS twin ON twin.key = own.key AND twin.number != own.number
+_SAME_KEY = """
+    FROM events AS own JOIN events AS other ON other.key = own.key AND other.number != own.number
     WHERE own.number BETWEEN ? AND ?
 """
 
 
 class _Claim(NamedTuple):
-    """How well an event stands as the original. Of its twins, the least one is."""
+    """How unlikely an event is to be the original. Of those with one key, the lowest claim wins."""
 
     is_second_hand: bool
     """From a bundle of another machine, a subagent in a bundle, or history.jsonl."""
@@ -32,18 +31,18 @@ class _Claim(NamedTuple):
     number: int = 0
 
 
-class Standing(NamedTuple):
-    """What the claims of a file's events are made from."""
+class FileClaim(NamedTuple):
+    """The part of a claim that all events of a file share, and how many are marked as copies."""
 
     claim: _Claim
     marked_copies: int = 0
 
 
-def standing_of(db: sqlite3.Connection, file: int) -> Standing:
+def claim_of(db: sqlite3.Connection, file: int) -> FileClaim:
     row = db.execute("SELECT entry, bookmark FROM files WHERE id = ?", (file,)).fetchone()
     if not row[0]:
-        return Standing(_Claim(is_second_hand=True))
-    entry = msgspec.json.decode(row[0], type=Entry)
+        return FileClaim(_Claim(is_second_hand=True))
+    entry = msgspec.json.decode(row[0], type=IndexedFile)
     facts = msgspec.msgpack.decode(row[1], type=Bookmark).facts
     kind = source_of(entry.path).kind
     claim = _Claim(
@@ -53,58 +52,58 @@ def standing_of(db: sqlite3.Connection, file: int) -> Standing:
         ended=facts.ended,
         path=entry.path,
     )
-    return Standing(claim, facts.copied_events)
+    return FileClaim(claim, facts.copied_events)
 
 
-def unsettled_by_growth(db: sqlite3.Connection, file: int, before: Standing) -> set[int]:
-    """A file's kin, if what was appended to it may have changed its rank among them."""
-    kin, after = kin_of(db, file), standing_of(db, file)
+def affected_by_growth(db: sqlite3.Connection, file: int, before: FileClaim) -> set[int]:
+    """The files to mark again, if what this one gained may have changed whose claim wins."""
+    sharing, after = sharing_with(db, file), claim_of(db, file)
     first, last = before.claim.ended, after.claim.ended
     only_ends_later = after == before._replace(claim=before.claim._replace(ended=last))
-    passes_another = any(first <= standing_of(db, o).claim.ended <= last for o in kin - {file})
-    return set() if only_ends_later and not passes_another else kin
+    passes_another = any(first <= claim_of(db, o).claim.ended <= last for o in sharing - {file})
+    return set() if only_ends_later and not passes_another else sharing
 
 
-def kin_of(db: sqlite3.Connection, file: int) -> set[int]:
+def sharing_with(db: sqlite3.Connection, file: int) -> set[int]:
     """The file and those that share events with it; nothing if none does."""
-    others = {other for (other,) in db.execute("SELECT other FROM kin WHERE file = ?", (file,))}
+    others = {other for (other,) in db.execute("SELECT other FROM sharing WHERE file = ?", (file,))}
     return others | {file} if others else set()
 
 
-def note_kin(db: sqlite3.Connection, file: int, first: int) -> set[int]:
+def note_sharing(db: sqlite3.Connection, file: int, first: int) -> set[int]:
     found = db.execute(
-        f"SELECT DISTINCT twin.number >> {FILE_BITS} {_TWINS}", (first, span(file)[1])
+        f"SELECT DISTINCT other.number >> {FILE_BITS} {_SAME_KEY}", (first, span(file)[1])
     )
     others = {other for (other,) in found}
     pairs = [pair for other in others for pair in ((file, other), (other, file))]
-    db.executemany("INSERT OR IGNORE INTO kin VALUES (?, ?)", pairs)
-    return kin_of(db, file) if others else set()
+    db.executemany("INSERT OR IGNORE INTO sharing VALUES (?, ?)", pairs)
+    return sharing_with(db, file) if others else set()
 
 
-def forget_kin(db: sqlite3.Connection, file: int) -> set[int]:
-    others = kin_of(db, file)
+def forget_sharing(db: sqlite3.Connection, file: int) -> set[int]:
+    others = sharing_with(db, file)
     pairs = [pair for other in others for pair in ((file, other), (other, file))]
-    db.executemany("DELETE FROM kin WHERE file = ? AND other = ?", pairs)
+    db.executemany("DELETE FROM sharing WHERE file = ? AND other = ?", pairs)
     return others
 
 
-def settle(db: sqlite3.Connection, files: set[int]) -> set[str]:
+def mark_copies(db: sqlite3.Connection, files: set[int]) -> set[str]:
     """Mark the copies in these files. Returns the sessions in which that changed anything."""
-    standing = cache(partial(standing_of, db))
+    file_claim = cache(partial(claim_of, db))
 
     def claim(number: int) -> _Claim:
         file = number >> FILE_BITS
-        shared, marked_copies = standing(file)
+        shared, marked_copies = file_claim(file)
         is_marked = number - span(file)[0] < marked_copies
         return shared._replace(is_marked_as_copy=is_marked, number=number)
 
     changed = set()
     for file in files:
-        twins = db.execute(f"SELECT own.number, twin.number {_TWINS} ORDER BY 1", span(file))
+        alike = db.execute(f"SELECT own.number, other.number {_SAME_KEY} ORDER BY 1", span(file))
         copied = {
             own
-            for own, pairs in groupby(twins, key=lambda pair: pair[0])
-            if min(claim(twin) for _, twin in pairs) < claim(own)
+            for own, pairs in groupby(alike, key=lambda pair: pair[0])
+            if min(claim(other) for _, other in pairs) < claim(own)
         }
         marked = "SELECT number FROM events WHERE number BETWEEN ? AND ? AND copied"
         if wrong := copied ^ {number for (number,) in db.execute(marked, span(file))}:

@@ -1,4 +1,4 @@
-"""The index's tables, and finding, creating and discarding its file."""
+"""The index's tables, and finding, creating, scrubbing and discarding its file."""
 
 import os
 import sqlite3
@@ -10,11 +10,11 @@ from pathlib import Path
 from readback import __version__
 from readback.config import Settings
 from readback.errors import ReadbackError
-from readback.locks import lock
-from readback.places import Places, shipped
+from readback.index.rows import EVENT_COLUMNS
+from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 6
+FORMAT = 7
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -23,6 +23,9 @@ _IDLE_SECONDS = 7 * 86_400
 CREATION_SECONDS = 20.0
 """How long to wait for another process to create the index, which takes it milliseconds."""
 
+_EVENT_COLUMNS = [
+    f"{name} INTEGER PRIMARY KEY" if name == "number" else name for name in EVENT_COLUMNS
+]
 _TABLES = f"""
 CREATE TABLE state (revision INTEGER, removals INTEGER, needs_scrub INTEGER);
 INSERT INTO state VALUES (0, 0, 0);
@@ -43,21 +46,16 @@ CREATE TABLE sessions (
 CREATE INDEX sessions_by_end ON sessions (ended);
 CREATE INDEX sessions_by_project ON sessions (project, ended);
 
-CREATE TABLE events (
-    number INTEGER PRIMARY KEY, key INTEGER, kind TEXT, time INTEGER, text TEXT, detail TEXT,
-    agent TEXT, branch TEXT, tool TEXT, call TEXT, path TEXT, outcome TEXT, exit_code INTEGER,
-    error TEXT, checks TEXT, change TEXT, added INTEGER, removed INTEGER, inferred INTEGER,
-    offset INTEGER, result INTEGER, copied INTEGER, rewound INTEGER
-);
+CREATE TABLE events ({", ".join(_EVENT_COLUMNS)});
 CREATE INDEX events_by_key ON events (key);
 CREATE INDEX commands ON events (time, outcome, copied, kind) WHERE kind = 'command';
 CREATE INDEX changes ON events (time, outcome, copied, kind, path) WHERE kind = 'change';
 CREATE INDEX decisions ON events (time) WHERE kind = 'decision';
-CREATE INDEX corrections ON events (time) WHERE detail = 'correction';
+CREATE INDEX corrections ON events (time) WHERE is_correction;
 
 -- Files that share events, as a fork does with its parent.
-CREATE TABLE kin (file INTEGER, other INTEGER, PRIMARY KEY (file, other)) WITHOUT ROWID;
--- Where each session's lines are in history.jsonl, and whether its transcript has the prompt too.
+CREATE TABLE sharing (file INTEGER, other INTEGER, PRIMARY KEY (file, other)) WITHOUT ROWID;
+-- Where each session's lines are in the list of typed prompts, and if its transcript has them.
 CREATE TABLE history (
     session TEXT, offset INTEGER, matched INTEGER, PRIMARY KEY (session, offset)
 ) WITHOUT ROWID;
@@ -82,7 +80,7 @@ CREATE VIRTUAL TABLE temp.stems USING fts5vocab (main, search, row);
 """
 
 
-class IndexFile:
+class Database:
     """An index is named for the code and the privacy settings that built it.
 
     So two versions of readback can share a home, and a stricter setting never meets old text.
@@ -171,6 +169,32 @@ def is_corruption(error: sqlite3.Error) -> bool:
     )
 
 
+def check_search_support() -> None:
+    """Raises sqlite3.Error if this SQLite cannot make the search table."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute(f"CREATE VIRTUAL TABLE probe USING fts5 (text, tokenize = '{TOKENIZER}')")
+
+
 def span(file: int) -> tuple[int, int]:
     """The first and last event numbers that a file can have."""
     return file << FILE_BITS, ((file + 1) << FILE_BITS) - 1
+
+
+def needs_scrub(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT needs_scrub FROM state").fetchone()[0])
+
+
+def scrub(path: Path) -> None:
+    """Take removed text out of the file: deleting rows only frees the space. Needs the lock."""
+    folder = str(path.parent).replace("'", "''")
+    with closing(sqlite3.connect(path, timeout=30, isolation_level=None)) as db:
+        db.execute("INSERT INTO search (search) VALUES ('optimize')")
+        # The copy that VACUUM makes goes to a nameless file in our own folder, not to memory.
+        db.execute(f"PRAGMA temp_store_directory = '{folder}'")
+        try:
+            db.execute("VACUUM")
+        finally:
+            db.execute("PRAGMA temp_store_directory = ''")
+        if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise ReadbackError("Another process is holding the index open. Try again.")
+        db.execute("UPDATE state SET needs_scrub = 0")

@@ -8,14 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from readback.archive import bundle
-from readback.archive.bundle import MAX_NAMES, MAX_PATH, SESSION_ID, Bundle, StoredEvent
-from readback.archive.merging import merged
-from readback.index import threads, typed_history
+from readback.archive.bundle import MAX_NAMES, MAX_PATH, SESSION_ID, Bundle
+from readback.archive.conversion import stored
+from readback.archive.folder import merged
+from readback.index import sources, typed_history
 from readback.index.database import span
 from readback.index.rows import events_between
-from readback.index.sessions import Part, parts_of
+from readback.index.session_rows import Part, parts_of
+from readback.model.events import Event
+from readback.model.session import Tail
 from readback.places import Places, write_atomically
-from readback.transcripts.events import Event, Tail
 
 
 def bundle_of(db: sqlite3.Connection, session: str) -> Bundle:
@@ -40,7 +42,7 @@ def bundle_of(db: sqlite3.Connection, session: str) -> Bundle:
         ending_time=tail.time,
         ending_text=tail.text,
         todos=list(facts.todos.values())[:MAX_NAMES],
-        events=[_stored(event) for event in _events(db, session, parts)],
+        events=[stored(event) for event in _events(db, session, parts)],
     )
 
 
@@ -83,34 +85,6 @@ def _events(db: sqlite3.Connection, session: str, parts: list[Part]) -> list[Eve
     files = [main.id, *(file for (file,) in typed)]
     runs = [events_between(db, *span(file)) for file in files]
     events = list(heapq.merge(*runs, key=lambda event: event.time))
-    for file in (*(entry.id for entry in others), *threads.files_of(db, main)):
+    for file in (*(entry.id for entry in others), *sources.subagent_files(db, main.path)):
         events += events_between(db, *span(file))
     return events
-
-
-def _stored(event: Event) -> StoredEvent:
-    key = f"{event.key:015x}"
-    if event.kind == "own":
-        # Search only needs to know that readback was asked here, since the reply may echo it.
-        return StoredEvent(key, "own", event.time, agent=event.agent)
-    return StoredEvent(
-        key=key,
-        kind=event.kind,
-        time=event.time,
-        text=event.text,
-        detail=event.detail,
-        agent=event.agent,
-        branch=event.branch,
-        tool=event.tool,
-        call=event.call,
-        path=event.path,
-        outcome=event.outcome,
-        exit_code=event.exit_code,
-        error=event.error,
-        checks=event.checks,
-        change=event.change,
-        added=event.added,
-        removed=event.removed,
-        inferred=bool(event.inferred),
-        rewound=bool(event.rewound),
-    )

@@ -1,31 +1,42 @@
 """Passages are what search ranks: a prompt and what follows it, cut near 4 KB."""
 
+import re
 import sqlite3
+import string
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
+from functools import cache, lru_cache
 
 from readback.index.database import SEARCH_COLUMNS
-from readback.index.words import searchable
-from readback.transcripts.events import TYPED, Event, Kind
+from readback.model.events import (
+    TYPED,
+    Call,
+    Change,
+    Command,
+    Commit,
+    Decision,
+    Event,
+    Note,
+    Notice,
+    OwnCall,
+    Prompt,
+    Question,
+)
 
 _SIZE = 4_000
 _COLUMNS = ", ".join(SEARCH_COLUMNS)
-_COLUMN_OF: dict[Kind, str] = {
+_COLUMN_OF: dict[type[Event], str] = {
     **dict.fromkeys(TYPED, "user"),
-    "command": "action",
-    "change": "action",
-    "call": "action",
-    "decision": "decision",
+    Command: "action",
+    Change: "action",
+    Call: "action",
+    Decision: "decision",
 }
 
 
 def add(db: sqlite3.Connection, events: Iterable[Event]) -> None:
     """Index a run of one file's events that starts where a passage does."""
     passages = list(_cut(events))
-    db.executemany(
-        "INSERT INTO passages VALUES (?, ?, ?, ?)",
-        map(_row, passages),
-    )
+    db.executemany("INSERT INTO passages VALUES (?, ?, ?, ?)", map(_row, passages))
     db.executemany(
         f"INSERT INTO search (rowid, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)",
         map(_document, passages),
@@ -42,24 +53,33 @@ def remove(db: sqlite3.Connection, events: Iterable[Event]) -> None:
         )
 
 
-def text_of(event: Event) -> str:
+def searched_text(event: Event) -> str:
     """What a search can match in an event, besides its error lines."""
-    match event.kind:
-        case "change" | "call":
-            return f"{event.path} {event.detail}".strip()
-        case "command" | "commit" | "question" | "memory":
-            return f"{event.text}\n{event.detail}"
-        case "notice":
+    match event:
+        case Command() | Note():
+            return f"{event.text}\n{event.description}"
+        case Call():
+            return f"{event.path} {event.description}".strip()
+        case Change():
+            return f"{event.path} {event.defines}".strip()
+        case Commit():
+            return f"{event.text}\n{event.sha}"
+        case Question():
+            return f"{event.text}\n{event.options}"
+        case Notice():
             return ""
-        case _:
-            return event.text
+    return event.text
+
+
+def error_of(event: Event) -> str:
+    return event.error if type(event) is Command else ""
 
 
 def _cut(events: Iterable[Event]) -> Iterator[list[Event]]:
     passage: list[Event] = []
     size = 0
     for event in events:
-        opens = event.kind == "prompt" or (size > _SIZE and event.kind != "decision")
+        opens = type(event) is Prompt or (size > _SIZE and type(event) is not Decision)
         if passage and (opens or event.agent != passage[-1].agent):
             yield passage
             passage, size = [], 0
@@ -70,16 +90,69 @@ def _cut(events: Iterable[Event]) -> Iterator[list[Event]]:
 
 
 def _row(passage: list[Event]) -> tuple[int, int, bool, bool]:
-    echo = "own" in [event.kind for event in passage]
-    failed = any(map(attrgetter("error"), passage))
-    return passage[0].number, passage[-1].number, echo, failed
+    echo = OwnCall in map(type, passage)
+    return passage[0].number, passage[-1].number, echo, any(map(error_of, passage))
 
 
 def _document(passage: list[Event]) -> tuple[int | str, ...]:
     # A file that is edited ten times is named once.
     columns: dict[str, dict[str, None]] = {name: {} for name in SEARCH_COLUMNS}
     for event in passage:
-        columns[_COLUMN_OF.get(event.kind, "assistant")][text_of(event)] = None
-        if event.error:
-            columns["error"][event.error] = None
+        columns[_COLUMN_OF.get(type(event), "assistant")][searched_text(event)] = None
+        if error := error_of(event):
+            columns["error"][error] = None
     return passage[0].number, *(searchable("\n".join(texts)) for texts in columns.values())
+
+
+UNSPACED = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+"""Chinese, Japanese and Korean, which are indexed a character at a time."""
+# All but the bytes that begin those characters in UTF-8. Dashes, arrows and emoji have others.
+_OTHER_BYTES = bytes([*range(0xE1), 0xE2, *range(0xF0, 0x100)])
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+# In a text's outline, each byte is `a`, `A`, `0`, a blank between words, or else unchanged.
+_BLANKS = string.punctuation + string.whitespace
+_OUTLINE = bytes.maketrans(
+    (string.ascii_lowercase + string.ascii_uppercase + string.digits + _BLANKS).encode(),
+    b"a" * 26 + b"A" * 26 + b"0" * 10 + b" " * len(_BLANKS),
+)
+# From a word's first hump to its end. It opens with a literal, which is the quickest to find.
+_FROM_HUMP = re.compile(rb"A(?:(?<=[a0]A)|(?<=AA)aa)[^ ]*")
+_MARKER = re.compile(r"\[(?:redacted:[\w-]+|written text|paste)\]")
+
+
+def searchable(text: str) -> str:
+    """The text, followed by the parts of its camelCase words."""
+    if not text:
+        return ""
+    if "[" in text:
+        text = _MARKER.sub(" ", text)
+    data = text.encode()
+    outline = data.translate(_OUTLINE)
+    humped = {
+        data[outline.rfind(b" ", 0, hump.start()) + 1 : hump.end()]
+        for hump in _FROM_HUMP.finditer(outline)
+    }
+    return " ".join([spaced(text), *map(_parts_if_any, sorted(humped))])
+
+
+def spaced(text: str) -> str:
+    if text.isascii() or not text.encode(errors="ignore").translate(None, _OTHER_BYTES):
+        return text
+    return _unspaced().sub(r" \g<0> ", text)
+
+
+def parts_of(word: str) -> str:
+    return _HUMP.sub(" ", word)
+
+
+@lru_cache(maxsize=1 << 15)
+def _parts_if_any(word: bytes) -> str:
+    if word.istitle():  # Its capitals all follow digits, as in a timestamp or a hash.
+        return ""
+    parts = parts_of(word[:80].decode(errors="ignore"))
+    return parts if " " in parts else ""
+
+
+@cache
+def _unspaced() -> re.Pattern[str]:
+    return re.compile(f"[{UNSPACED}]")

@@ -3,29 +3,27 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Set
 from typing import NamedTuple
 
 from readback.archive.bundle import SESSION_ID, SUFFIX, path_in
-from readback.archive.pace import can_wait
+from readback.archive.folder import can_wait
 from readback.config import Settings
-from readback.index.catalog import Catalog, Entry
-from readback.index.sources import Scan
-from readback.index.visibility import Visibility
+from readback.index.hidden import Rules, Visibility, current_rules
+from readback.index.sources import IndexedFile, Inventory, Scan
 from readback.places import Places
 from readback.privacy import hiding
-from readback.transcripts.store import MODIFIED, SIZE, Stamp
+from readback.transcripts.store import Stamp
 
-Wanted = Callable[[str, Stamp], bool]
 _KEEPABLE = "SELECT id FROM sessions WHERE origin = 'transcript' AND started"
 
 
-class Plan(NamedTuple):
+class Backlog(NamedTuple):
     reads: dict[str, Stamp]
     """Newest first."""
-    gone: list[Entry]
-    hidden: list[Entry]
-    rewritten: list[Entry]
+    gone: list[IndexedFile]
+    hidden: list[IndexedFile]
+    rewritten: list[IndexedFile]
     unkept: list[str]
     cost: int
     """Roughly, in bytes to read."""
@@ -40,21 +38,29 @@ class Plan(NamedTuple):
         return {entry.identity.session for entry in stale if entry.shown}
 
 
+class _Basis(NamedTuple):
+    """What visibility was last worked out from."""
+
+    generation: int
+    rules: Rules
+    paths: Set[str]
+
+
 class Planner:
     """Remembers between calls whatever stays true, so that a warm call costs only its `stat`s."""
 
     _FILE_COST = 50_000
 
     def __init__(self, places: Places, settings: Settings) -> None:
-        self.catalog = Catalog()
+        self.inventory = Inventory()
         self._places = places
         self._settings = settings
         self._files: dict[str, Stamp] = {}
         self._differing: set[str] = set()
         self._folders: set[str] = set()
         self._candidates: set[str] = set()
-        self._rules: tuple[int, hiding.Rules] | None = None
-        self._basis: tuple[int, hiding.Rules, set[str]] | None = None
+        self._looked_at = -1
+        self._basis: _Basis | None = None
         self._flipped: list[str] = []
         self._archive_was_whole = -1
         self.visibility: Visibility
@@ -63,15 +69,15 @@ class Planner:
         self,
         db: sqlite3.Connection,
         scan: Scan,
-        wanted: Wanted | None = None,
+        only: Collection[str] | None = None,
         *,
         thorough: bool = False,
-    ) -> Plan:
-        self.catalog.load(db)
+    ) -> Backlog:
+        self.inventory.load(db)
         self._update_visibility(scan)
-        entries, files, now = self.catalog.entries, scan.files, time.time_ns()
+        entries, files, now = self.inventory.entries, scan.files, time.time_ns()
 
-        def is_older_than_scan(entry: Entry) -> bool:
+        def is_older_than_scan(entry: IndexedFile) -> bool:
             """Another process may have read the file since, and then it knows better."""
             return not scan.time < entry.read_at <= now
 
@@ -88,45 +94,45 @@ class Planner:
         paths = {*changed, *(entry.path for entry in flipped if not entry.shown)}
         reads = {
             path: files[path]
-            for path in sorted(paths, key=lambda path: (-files[path][MODIFIED], path))
-            if not wanted or wanted(path, files[path])
+            for path in sorted(paths, key=lambda path: (-files[path].modified_ns, path))
+            if only is None or path in only
         }
         unkept = self._unkept(db, thorough) if self._settings.keep else []
         cost = sum(self.cost(path, stamp) for path, stamp in reads.items())
         cost += sum(entry.offset // 2 for entry in (*gone, *hidden) if entry.shown)
-        return Plan(
+        return Backlog(
             reads, gone, hidden, rewritten, unkept, cost + len(unkept) * 10 * self._FILE_COST
         )
 
-    def learn(self, entry: Entry, scan: Scan) -> bool:
+    def learn(self, entry: IndexedFile, scan: Scan) -> bool:
         """Take in a file that was just read. True if its text may be stored."""
         if fresh := self._watch([entry]):
             rules = self._look_for_markers(scan, fresh)
             if rules != self.visibility.rules:
-                self.visibility = Visibility(rules, self.catalog.entries.values(), scan.files)
+                self.visibility = Visibility(rules, self.inventory.entries.values(), scan.files)
         self.visibility.learn(entry)
         return self.visibility.shows(entry)
 
     def cost(self, path: str, stamp: Stamp) -> int:
-        entry = self.catalog.entries.get(path)
-        size = stamp[SIZE] - (entry.offset if entry and entry.has_grown(stamp) else 0)
+        entry = self.inventory.entries.get(path)
+        size = stamp.size - (entry.offset if entry and entry.has_grown(stamp) else 0)
         return self._FILE_COST + size * (60 if path.endswith(SUFFIX) else 1)
 
     def _compare(self, files: dict[str, Stamp]) -> set[str]:
         """The paths on which disk and index disagree. Only those that moved are looked at again."""
-        entries, suspects = self.catalog.entries, self._differing | self.catalog.touched
+        entries, suspects = self.inventory.entries, self._differing | self.inventory.touched
         if not self._files:
             suspects.update(files)
         elif files is not self._files:
             suspects.update(path for path, _ in files.items() ^ self._files.items())
-        self.catalog.touched.clear()
+        self.inventory.touched.clear()
         self._files = files
         self._differing = {
             p for p in suspects if files.get(p) != (entries[p].stamp if p in entries else None)
         }
         return self._differing
 
-    def _watch(self, entries: Collection[Entry]) -> set[str]:
+    def _watch(self, entries: Collection[IndexedFile]) -> set[str]:
         """Add the places where a marker would hide these files. Returns those that are new."""
         folders = {folder for entry in entries for folder in entry.identity.folders}
         folders.update(entry.identity.project for entry in entries)
@@ -135,20 +141,19 @@ class Planner:
         self._candidates |= fresh
         return fresh
 
-    def _look_for_markers(self, scan: Scan, candidates: set[str]) -> hiding.Rules:
-        return hiding.rules(self._places, scan.markers, candidates, self._settings.exclude)
+    def _look_for_markers(self, scan: Scan, candidates: set[str]) -> Rules:
+        return current_rules(self._places, scan.markers, candidates, self._settings.exclude)
 
     def _update_visibility(self, scan: Scan) -> None:
-        entries, shape = self.catalog.entries, self.catalog.shape
-        if not self._basis or self._basis[0] != shape:
+        entries, generation = self.inventory.entries, self.inventory.generation
+        if not self._basis or self._basis.generation != generation:
             self._watch(entries.values())
-        elif self._rules and self._rules[0] == scan.time:
+        elif self._looked_at == scan.time:
             return
         rules = self._look_for_markers(scan, self._candidates)
-        self._rules = scan.time, rules
-        basis = self._basis
-        if not basis or basis[:2] != (shape, rules) or scan.files.keys() != basis[2]:
-            self._basis = shape, rules, set(scan.files)
+        self._looked_at = scan.time
+        if self._basis != _Basis(generation, rules, scan.files.keys()):
+            self._basis = _Basis(generation, rules, set(scan.files))
             self.visibility = Visibility(rules, entries.values(), scan.files)
             if self.visibility.hidden and (parents := self.visibility.lineage.new_parents()):
                 hiding.remember(self._places, parents)

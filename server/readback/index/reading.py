@@ -8,17 +8,17 @@ from typing import BinaryIO, NamedTuple
 import msgspec
 
 from readback.archive import bundle
-from readback.archive.restore import restore
+from readback.archive.conversion import restore
 from readback.config import Settings
-from readback.index.catalog import Entry
-from readback.index.sources import Source, bundle_path, source_of
+from readback.index.sources import IndexedFile, bundle_path, source_of
+from readback.model.events import AnyEvent
+from readback.model.session import Identity
 from readback.places import Places
 from readback.privacy.redaction import Redactor
-from readback.transcripts import history
 from readback.transcripts.draft import Bookmark, Draft
-from readback.transcripts.events import Event, Identity
-from readback.transcripts.notes import read_note
+from readback.transcripts.layout import Source
 from readback.transcripts.reader import fingerprint, read_pass
+from readback.transcripts.side_files import read_note, typed_lines
 from readback.transcripts.store import Stamp, Store, stamp_of
 
 # These say nothing about the file, which may well be read the next time.
@@ -31,15 +31,15 @@ _PASSING_FAULTS = (
 class Job(NamedTuple):
     path: str
     stamp: Stamp
-    entry: Entry | None = None
+    entry: IndexedFile | None = None
     """With `bookmark`, where the last pass stopped."""
     bookmark: bytes = b""
 
 
 class Batch(msgspec.Struct, array_like=True):
-    entry: Entry
+    entry: IndexedFile
     bookmark: Bookmark
-    events: list[Event] = []
+    events: list[AnyEvent] = []
     history: list[tuple[str, int]] = []
     appended: bool = False
     more: bool = False
@@ -62,7 +62,9 @@ class SourceReader:
 
         def unread(reason: str = "") -> Batch:
             skipped = {reason: 1} if reason else {}
-            entry = Entry(job.path, job.stamp, began, 0, Identity(source.session), True, skipped)
+            entry = IndexedFile(
+                job.path, job.stamp, began, 0, Identity(source.session), True, skipped
+            )
             return Batch(entry, Bookmark())
 
         if source.kind == "ignored":
@@ -85,14 +87,14 @@ class SourceReader:
     def _read(self, file: BinaryIO, job: Job, source: Source, batch: Batch) -> Batch:
         entry = batch.entry
         entry.stamp = stamp_of(os.fstat(file.fileno()))
-        if job.entry and job.bookmark and job.path.endswith(".jsonl"):
+        if job.entry and job.bookmark and source.kind in ("main", "agent", "history"):
             mark = msgspec.msgpack.decode(job.bookmark, type=Bookmark)
             if (
                 job.entry.has_grown(entry.stamp)
                 and fingerprint(file, mark.offset) == mark.fingerprint
             ):
                 batch.bookmark, batch.appended = mark, True
-                # A copy: the catalog's own must stay as it is until the batch is written.
+                # A copy: the inventory's own must stay as it is until the batch is written.
                 entry.identity = msgspec.json.decode(
                     msgspec.json.encode(job.entry.identity), type=Identity
                 )
@@ -103,7 +105,7 @@ class SourceReader:
             case "archive" | "pulled":
                 restore(bundle.decode(file.read(bundle.MAX_BYTES)), draft)
             case "history":
-                for start, end, typed in history.entries(file, draft.mark.offset):
+                for start, end, typed in typed_lines(file, draft.mark.offset):
                     draft.mark.offset = end
                     batch.history += [(typed.session_id, start)] if typed else []
                 draft.mark.fingerprint = fingerprint(file, draft.mark.offset)
@@ -112,5 +114,5 @@ class SourceReader:
         batch.events = list(draft.events.values())
         entry.offset, entry.skipped = draft.mark.offset, draft.facts.skipped
         if batch.more:
-            entry.stamp, entry.read_at = (0, *entry.stamp[1:]), 0
+            entry.stamp, entry.read_at = msgspec.structs.replace(entry.stamp, size=0), 0
         return batch

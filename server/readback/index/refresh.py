@@ -2,22 +2,27 @@
 
 import math
 import os
+import sqlite3
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from readback.config import Settings
 from readback.index import database, sources
-from readback.index.plan import Plan, Planner, Wanted
-from readback.index.scrub import is_due, scrub
-from readback.index.sources import Scan
-from readback.paths import slug
+from readback.index.database import needs_scrub, scrub
+from readback.index.hidden import Lineage, Rules, current_rules
+from readback.index.plan import Backlog, Planner
+from readback.index.sources import IndexedFile, Scan
+from readback.model.audience import Progress
+from readback.model.session import Identity
 from readback.places import Places
+from readback.privacy.hiding import marker_paths
 from readback.privacy.switch import is_off
+from readback.transcripts.layout import HISTORY, PROJECTS, project_folder, slug
 from readback.transcripts.listing import Lister
-from readback.transcripts.store import HISTORY, SIZE, Store
+from readback.transcripts.store import Store
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -27,49 +32,79 @@ if TYPE_CHECKING:
 SMALL = 32 << 20
 """Work up to this cost takes a fraction of a second, so it is simply done."""
 _ROUNDS = 8
+_NO_TIME_BYTES = 4 << 20
 
 
 class Need(NamedTuple):
     """What a caller needs indexed, and what it can spend on that."""
 
-    wanted: Wanted | None = None
+    since: int = 0
+    """If set, files last written before then can wait."""
+    project: str = ""
+    """If set, only its newest files are needed, and only as many as take no time."""
+    sessions: tuple[str, ...] = ()
+    """Needed whatever `since` and `project` say."""
     seconds: float = math.inf
     """With a limit, large work goes to a background process and the answer may be partial."""
     background: bool = True
-    progress: Callable[[int, int], None] | None = None
-    """Told the bytes just done, and their total."""
     thorough: bool = False
     """Also rewrites the bundles that could wait."""
 
 
 class Index:
-    def __init__(self, places: Places, settings: Settings, *, watch: bool = False) -> None:
+    def __init__(
+        self,
+        places: Places,
+        settings: Settings,
+        progress: Progress | None = None,
+        *,
+        watch: bool = False,
+    ) -> None:
         """`watch` suits a process that will ask many times."""
         self.places = places
         self.settings = settings
         self.store = Store(places.store)
-        self._file = database.IndexFile(places, settings)
+        self._file = database.Database(places, settings)
         self.path = self._file.find_or_create()
         self.db = database.connect(self.path)
         self._lister = Lister(self.store, watch=watch)
-        self.planner = Planner(places, settings)
+        self._planner = Planner(places, settings)
         self._updater: Updater | None = None
         self._helper: Popen[bytes] | None = None
+        self._needed: set[str] | None = None
+        self._progress = progress
+
+    @property
+    def files(self) -> Mapping[str, IndexedFile]:
+        """By path, as of the last snapshot."""
+        return self._planner.inventory.entries
+
+    def hidden(self, scan: Scan, others: Collection[Identity]) -> set[str]:
+        """The hidden and forgotten sessions, also among `others`, which need not be indexed."""
+        rules = self._rules(scan, {f for one in others for f in (one.project, *one.folders)})
+        indexed = (file.identity for file in self.files.values())
+        return Lineage(rules, [*indexed, *others]).hidden | self._planner.visibility.hidden
+
+    def hides(self, scan: Scan, session: str, folder: str) -> bool:
+        """Whether a session that may have no transcript yet is hidden."""
+        rules = self._rules(scan, [folder])
+        return rules.hides_folder(folder) or session in rules.sessions
+
+    def version_of(self, session: str) -> str:
+        """Changes whenever what is indexed of the session may have."""
+        sql = "SELECT id, revision FROM files WHERE session = ? ORDER BY id"
+        return f"{self.path.name}{self.db.execute(sql, (session,)).fetchall()}"
 
     def narrow(self, project: str) -> None:
-        """Look only at one project's folders from now on, which spares a hook the whole store.
-
-        The caller must not ask for files that are withheld: why they are may lie elsewhere.
-        """
+        """Look only at one project's folders from now on, which spares a hook the whole store."""
         if self.places.archive.exists() or self.places.pulled.exists():
             return  # Whether a bundle counts depends on every folder.
         ours = self.db.execute("SELECT id, forked_from FROM sessions WHERE project = ?", (project,))
         sessions = {name for row in ours for name in " ".join(row).split()}
         paths = self.db.execute("SELECT session, path FROM files")
-        folders = {path.split("/")[1] + "/" for name, path in paths if name in sessions}
-        prefixes = (HISTORY, *(f"projects/{folder}" for folder in (slug(project), *folders)))
-        self._lister.focus = lambda folder: f"{folder}/".startswith(prefixes)
-        self.planner.catalog.focus = lambda path: path.startswith(prefixes)
+        folders = {f"{project_folder(path)}/" for name, path in paths if name in sessions}
+        prefixes = (HISTORY, *(f"{PROJECTS}/{folder}" for folder in (slug(project), *folders)))
+        self._lister.focus = self._planner.inventory.focus = prefixes
 
     def scan(self) -> Scan:
         return sources.scan(self._lister, self.places)
@@ -80,6 +115,7 @@ class Index:
 
         Whatever is deleted or hidden but still stored is masked for the length of the block.
         """
+        self._needed = None
         try:
             plan = self._begin(scan, need)
             if not plan.is_empty:
@@ -91,34 +127,77 @@ class Index:
             yield len(plan.reads)
         finally:
             self.db.rollback()
-        if need.background and is_due(self.db):
+        if need.background and needs_scrub(self.db):
             self._start_helper()
 
-    def complete(self, scan: Scan, progress: Callable[[int, int], None] | None = None) -> None:
+    def complete(self, scan: Scan) -> None:
         """Index everything, and wait until removed text has left the file's bytes."""
-        with self.snapshot(scan, Need(background=False, progress=progress, thorough=True)):
+        with self.snapshot(scan, Need(background=False, thorough=True)):
             pass
-        while is_due(self.db):
+        while needs_scrub(self.db):
             with self._file.writing(wait=1) as held:
-                if held and is_due(self.db):
+                if held and needs_scrub(self.db):
                     self._file.discard_others(self.path)
                     scrub(self.path)
+
+    @contextmanager
+    def held_still(self) -> Iterator[None]:
+        """Without a refresh. Keep it short: `forget` cannot scrub an index that is being read."""
+        self.db.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self.db.rollback()
+
+    def verify(self) -> None:
+        """Damage on a page that no question has touched yet is raised as if one had."""
+        if self.db.execute("PRAGMA main.quick_check(1)").fetchone() != ("ok",):
+            error = sqlite3.DatabaseError("quick_check failed")
+            error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+            raise error
 
     def close(self) -> None:
         self._lister.close()
         self.db.close()
 
-    def _begin(self, scan: Scan, need: Need) -> Plan:
+    def _begin(self, scan: Scan, need: Need) -> Backlog:
         self.db.execute("BEGIN")
         return self._plan(scan, need)
 
-    def _plan(self, scan: Scan, need: Need) -> Plan:
-        plan = self.planner.plan(self.db, scan, thorough=need.thorough)
-        if need.wanted and plan.reads and (plan.cost > SMALL or not need.background):
-            return self.planner.plan(self.db, scan, need.wanted)
+    def _plan(self, scan: Scan, need: Need) -> Backlog:
+        plan = self._planner.plan(self.db, scan, thorough=need.thorough)
+        if (
+            (need.since or need.project)
+            and plan.reads
+            and (plan.cost > SMALL or not need.background)
+        ):
+            if self._needed is None:
+                self._needed = set(self._select(plan, need))
+            return self._planner.plan(self.db, scan, self._needed)
         return plan
 
-    def _refresh(self, plan: Plan, scan: Scan, need: Need) -> None:
+    def _select(self, plan: Backlog, need: Need) -> Iterator[str]:
+        prefix, left = f"{PROJECTS}/{slug(need.project)}", _NO_TIME_BYTES
+        for path, stamp in plan.reads.items():
+            if need.project and path in self.files and not self.files[path].shown:
+                continue  # A narrowed index cannot tell whether it still has to be withheld.
+            if (
+                any(session in path for session in need.sessions)
+                or 0 < need.since <= stamp.modified
+            ):
+                yield path
+            elif (
+                need.project and path.startswith(prefix) and self._planner.cost(path, stamp) <= left
+            ):
+                left -= self._planner.cost(path, stamp)
+                yield path
+
+    def _rules(self, scan: Scan, folders: Iterable[str]) -> Rules:
+        return current_rules(
+            self.places, scan.markers, marker_paths(folders), self.settings.exclude
+        )
+
+    def _refresh(self, plan: Backlog, scan: Scan, need: Need) -> None:
         deadline, rounds = time.monotonic() + need.seconds, 0
         # Reading a file can show that others are hidden, or need archiving: hence the rounds.
         while not plan.is_empty and rounds < _ROUNDS and not is_off(self.places):
@@ -138,14 +217,12 @@ class Index:
                 time.sleep(0.05)
             plan = self._plan(scan, need)
 
-    def _update(self, plan: Plan, scan: Scan, need: Need) -> None:
+    def _update(self, plan: Backlog, scan: Scan, need: Need) -> None:
         from readback.index.update import Updater
 
-        total = sum(stamp[SIZE] for stamp in plan.reads.values())
-        progress = need.progress or (lambda done, total: None)
-        self._updater = self._updater or Updater(self.db, self.planner, self.places, self.settings)
-        self._updater.run(plan, scan, lambda done: progress(done, total))
-        if plan.cost > SMALL and not need.wanted:
+        self._updater = self._updater or Updater(self.db, self._planner, self.places, self.settings)
+        self._updater.run(plan, scan, self._progress)
+        if plan.cost > SMALL and not (need.since or need.project):
             # A search reads one segment several times faster than dozens.
             self.db.execute("INSERT INTO search (search) VALUES ('optimize')")
 

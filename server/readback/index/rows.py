@@ -1,56 +1,53 @@
-"""Rows of the index as typed values."""
+"""Events and sessions as rows. Each field has a column of its own name, empty for other types."""
 
 import sqlite3
-from collections.abc import Iterator
-from itertools import starmap
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import Any
 
-import msgspec
+from msgspec import convert
+from msgspec.structs import astuple
 
-from readback.transcripts.events import Ending, Event
+from readback.model.events import KINDS, Event
+from readback.model.session import Session
 
-Origin = Literal["transcript", "archive", "pulled", "note"]
-IS_WORK = "started AND origin != 'note'"
-"""The rows of `sessions` that are listed as sessions."""
-ACTIVITY = "kind IN ('prompt', 'reply', 'command', 'change', 'call')"
-"""The events that show a session to have been at work."""
+_FIELDS = dict.fromkeys(name for type_ in KINDS for name in type_.__struct_fields__)
+# Text comes last, since SQLite walks past a long value to reach any column after it.
+EVENT_COLUMNS = ["kind", *(name for name in _FIELDS if name != "text"), "text"]
+_READERS = {
+    kind: (type_, itemgetter(0, *map(EVENT_COLUMNS.index, type_.__struct_fields__)))
+    for type_, kind in KINDS.items()
+}
+_INSERTS = {
+    type_: f"INSERT OR REPLACE INTO events (kind, {', '.join(type_.__struct_fields__)})"
+    f" VALUES ('{kind}'{', ?' * len(type_.__struct_fields__)})"
+    for type_, kind in KINDS.items()
+}
+# Binding one of these otherwise begins with a slow search for an adapter.
+sqlite3.register_adapter(type(None), lambda none: none)
+sqlite3.register_adapter(bool, int)
 
 
-class Session(msgspec.Struct, gc=False):
-    """A row of `sessions`. A memory note has one too, so that every event has an owner."""
+def event_of(row: tuple[Any, ...]) -> Event:
+    type_, its_fields = _READERS[row[0]]
+    return convert(its_fields(row), type_, strict=False)
 
-    id: str
-    file: int
-    origin: Origin
-    machine: str
-    project: str
-    folder: str
-    title: str
-    branch: str
-    version: str
-    headless: int
-    after_clear: int
-    started: int
-    """Of its own work: a fork starts after its copies. 0 if it has done nothing."""
-    ended: int
-    ending: Ending
-    ending_time: int
-    ending_text: str
-    turn_began: int
-    todos: str
-    forked_from: str
-    kept: int = 0
-    """1 while the archive holds all of it."""
 
-    @property
-    def short(self) -> str:
-        return self.id[5:13] if self.origin == "note" else self.id[:8]
+def session_of(row: tuple[Any, ...]) -> Session:
+    return convert(row, Session, strict=False)
+
+
+def put_events(db: sqlite3.Connection, events: Iterable[Event]) -> None:
+    execute = db.cursor().execute
+    for event in events:
+        execute(_INSERTS[type(event)], astuple(event))
+
+
+def put_session(db: sqlite3.Connection, session: Session) -> None:
+    places = ", ".join("?" * len(session.__struct_fields__))
+    db.execute(f"INSERT OR REPLACE INTO sessions VALUES ({places})", astuple(session))
 
 
 def events_between(db: sqlite3.Connection, first: int, last: int) -> Iterator[Event]:
     rows = db.execute("SELECT * FROM events WHERE number BETWEEN ? AND ?", (first, last))
-    return starmap(Event, rows)
-
-
-def placeholders(count: int) -> str:
-    return ", ".join("?" * count)
+    return map(event_of, rows)

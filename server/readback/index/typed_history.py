@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from readback.index.database import span
 from readback.index.reading import SourceReader
-from readback.transcripts import history
+from readback.model.events import AnyEvent, Prompt
+from readback.model.session import Identity
 from readback.transcripts.draft import Bookmark, Draft
-from readback.transcripts.events import Event, Identity
-from readback.transcripts.store import HISTORY, Store
+from readback.transcripts.layout import HISTORY, PROJECTS
+from readback.transcripts.side_files import typed_lines
+from readback.transcripts.store import Store
 from readback.transcripts.typed import without_wrappers
 
 _PLACEHOLDER = re.compile(r"\[(?:Pasted text|Image|\.\.\.Truncated text|redacted:|paste)[^\]]*\]")
 _TEXTS_AT_ONCE = 16
 
 
-class _Prompt(NamedTuple):
+class _Sought(NamedTuple):
     offset: int
     time: int
     text: str
@@ -30,11 +32,11 @@ def path_for(session: str) -> str:
     return f"{HISTORY}/{session}"
 
 
-def missing_prompts(db: sqlite3.Connection, session: str, reader: SourceReader) -> list[Event]:
+def missing_prompts(db: sqlite3.Connection, session: str, reader: SourceReader) -> list[AnyEvent]:
     """A prompt that is matched is marked, and not sought again while the transcript only grows."""
     unmatched = "SELECT offset FROM history WHERE session = ? AND NOT matched"
     offsets = [offset for (offset,) in db.execute(unmatched, (session,))]
-    transcripts = "SELECT id FROM files WHERE session = ? AND path LIKE 'projects/%'"
+    transcripts = f"SELECT id FROM files WHERE session = ? AND path LIKE '{PROJECTS}/%'"
     files = [file for (file,) in db.execute(transcripts, (session,))] if offsets else []
     if not files:
         return []
@@ -50,19 +52,19 @@ def missing_prompts(db: sqlite3.Connection, session: str, reader: SourceReader) 
     )
     for prompt in missing:
         draft.mark.time, draft.offset = prompt.time, -1
-        draft.add("prompt", f"{session}/{prompt.time}/{prompt.text}", prompt.text, "history")
+        draft.add(f"{session}/{prompt.time}/{prompt.text}", Prompt(prompt.text, from_history=True))
     return list(draft.events.values())
 
 
-def _prompts_at(store: Store, offsets: list[int], draft: Draft) -> Iterator[_Prompt]:
+def _prompts_at(store: Store, offsets: list[int], draft: Draft) -> Iterator[_Sought]:
     with suppress(OSError), store.open(HISTORY) as file:
         for offset in offsets:
-            _, _, entry = next(history.entries(file, offset), (0, 0, None))
+            _, _, entry = next(typed_lines(file, offset), (0, 0, None))
             if entry and entry.session_id == draft.identity.session and 0 < entry.timestamp < 2**43:
                 text = draft.clean(without_wrappers(entry.display).strip())
                 longest = max(_PLACEHOLDER.split(text), key=len)
                 if sample := _squeezed(longest)[:200]:
-                    yield _Prompt(offset, entry.timestamp, text, sample)
+                    yield _Sought(offset, entry.timestamp, text, sample)
 
 
 def _typed_in(db: sqlite3.Connection, files: list[int]) -> Iterator[str]:

@@ -3,17 +3,18 @@
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from readback.config import Settings
-from readback.index.catalog import Entry
 from readback.index.keeping import catch_up, keep
-from readback.index.plan import Plan, Planner
+from readback.index.plan import Backlog, Planner
 from readback.index.reading import Batch, Job, SourceReader
-from readback.index.sources import Scan, source_of
+from readback.index.sources import IndexedFile, Scan, source_of
 from readback.index.writer import Writer
+from readback.model.audience import Progress
 from readback.places import Places
 from readback.privacy.switch import is_off
+from readback.transcripts.layout import is_note
 
 _PARALLEL_FROM = 48 << 20  # Below this, starting the workers takes longer than they save.
 # The first commit brings the newest files to whoever waits. Each one costs a search segment.
@@ -30,14 +31,15 @@ class Updater:
         self._settings = settings
         self._reader = SourceReader(places, settings)
 
-    def run(self, plan: Plan, scan: Scan, advance: Callable[[int], None]) -> None:
-        """`advance` is told of each file's bytes as it is done."""
+    def run(self, plan: Backlog, scan: Scan, progress: Progress | None) -> None:
+        """`progress` is told of each file's bytes as it is done."""
+        total = sum(stamp.size for stamp in plan.reads.values())
         # Before anything is removed: the index may hold the last copy of a deleted session.
         keep(self._db, self._places, plan.unkept)
         for entry in (*plan.gone, *plan.hidden):
             self._catch_up(entry)
         writer = Writer(self._db, self._reader)
-        shape = self._planner.catalog.shape
+        generation = self._planner.inventory.generation
         try:
             for entry in plan.gone:
                 writer.remove(entry)
@@ -45,25 +47,22 @@ class Updater:
                 writer.withhold(entry)
             self._commit(writer)
             # Notes come last, when the transcripts have named their projects.
-            notes = [path for path in plan.reads if path.endswith(".md")]
-            others = [path for path in plan.reads if not path.endswith(".md")]
-            self._read(writer, others, scan, advance, parallel=plan.cost > _PARALLEL_FROM)
-            self._read(writer, notes, scan, advance, parallel=False)
-            if self._planner.catalog.shape != shape:
+            notes = [path for path in plan.reads if is_note(path)]
+            others = [path for path in plan.reads if not is_note(path)]
+            for paths, parallel in ((others, plan.cost > _PARALLEL_FROM), (notes, False)):
+                for size in self._read(writer, paths, scan, parallel=parallel):
+                    if progress:
+                        progress(size, total)
+            if self._planner.inventory.generation != generation:
                 self._replace_notes(writer, scan)
         finally:
             self._db.rollback()
 
     def _read(
-        self,
-        writer: Writer,
-        paths: list[str],
-        scan: Scan,
-        advance: Callable[[int], None],
-        *,
-        parallel: bool,
-    ) -> None:
-        entries = self._planner.catalog.entries
+        self, writer: Writer, paths: list[str], scan: Scan, *, parallel: bool
+    ) -> Iterator[int]:
+        """Yields the size of each file that is done."""
+        entries = self._planner.inventory.entries
         jobs = deque(self._job(path, scan) for path in paths)
         commit_due = time.monotonic() + _FIRST_COMMIT_SECONDS
         for batch in self._batches(jobs, parallel):
@@ -81,15 +80,15 @@ class Updater:
             writer.write(batch, old)
             if batch.more or time.monotonic() > commit_due:
                 self._commit(writer)
-                entries = self._planner.catalog.entries
+                entries = self._planner.inventory.entries
                 commit_due = time.monotonic() + _LATER_COMMIT_SECONDS
             if batch.more:
                 jobs.appendleft(self._job(entry.path, scan))
             else:
-                advance(entry.stamp[0])
+                yield entry.stamp.size
         self._commit(writer)
 
-    def _catch_up(self, leaving: Entry) -> None:
+    def _catch_up(self, leaving: IndexedFile) -> None:
         if self._settings.keep and leaving.shown:
             catch_up(self._db, self._places, leaving.identity.session)
 
@@ -102,7 +101,7 @@ class Updater:
             yield self._reader.read(jobs.popleft())
 
     def _job(self, path: str, scan: Scan) -> Job:
-        entry = self._planner.catalog.entries.get(path)
+        entry = self._planner.inventory.entries.get(path)
         if not entry or not (entry.has_grown(scan.files[path]) or not entry.read_at):
             return Job(path, scan.files[path])
         row = self._db.execute("SELECT bookmark FROM files WHERE id = ?", (entry.id,)).fetchone()
@@ -110,14 +109,14 @@ class Updater:
 
     def _commit(self, writer: Writer) -> None:
         writer.commit(self._planner.visibility)
-        self._planner.catalog.load(self._db)
+        self._planner.inventory.load(self._db)
 
     def _replace_notes(self, writer: Writer, scan: Scan) -> None:
         """A note's project comes from other files, so it can change when they do."""
         self._planner.plan(self._db, scan)
         notes = dict(self._db.execute("SELECT id, project FROM sessions WHERE origin = 'note'"))
         for path in scan.files if notes else ():
-            note = source_of(path).session if path.endswith(".md") else ""
+            note = source_of(path).session if is_note(path) else ""
             if note in notes and notes[note] != self._planner.visibility.project_of_note(path):
                 writer.touch(note)
         self._commit(writer)

@@ -75,7 +75,7 @@ def _next_task(jobs: deque[Job]) -> list[Job]:
     size = 0
     while jobs and size < _TASK_BYTES and len(task) < _TASK_FILES:
         task.append(jobs.popleft())
-        size += task[-1].stamp[0]
+        size += task[-1].stamp.size
     return task
 
 

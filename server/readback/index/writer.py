@@ -6,20 +6,15 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec.structs import astuple
 
-from readback.index import copies, passages, threads, typed_history
-from readback.index.catalog import Entry
+from readback.index import copies, passages, typed_history
 from readback.index.database import span
+from readback.index.hidden import Visibility
 from readback.index.reading import Batch, SourceReader
-from readback.index.rows import events_between, placeholders
-from readback.index.sessions import settle
-from readback.index.sources import source_of
-from readback.index.visibility import Visibility
+from readback.index.rows import events_between, put_events
+from readback.index.session_rows import derive
+from readback.index.sources import IndexedFile, source_of, subagent_files
+from readback.model.events import TYPED, Event
 from readback.transcripts.draft import Bookmark
-from readback.transcripts.events import TYPED, Event
-
-_PUT_EVENT = f"INSERT OR REPLACE INTO events VALUES ({placeholders(len(Event.__struct_fields__))})"
-# Binding None otherwise begins with a slow search for an adapter, and most events hold one.
-sqlite3.register_adapter(type(None), lambda none: none)
 
 
 class Writer:
@@ -28,42 +23,45 @@ class Writer:
     def __init__(self, db: sqlite3.Connection, reader: SourceReader) -> None:
         self._db = db
         self._reader = reader
+        # What the next commit must work out again: rows, typed prompts, rewound turns and copies.
         self._sessions: set[str] = set()
         self._retyped: set[str] = set()
         self._remarked: set[str] = set()
         self._sharing: set[int] = set()
 
-    def write(self, batch: Batch, old: Entry | None) -> None:
+    def write(self, batch: Batch, old: IndexedFile | None) -> None:
         db, entry, mark = self._begin(), batch.entry, batch.bookmark
         if old and not (batch.appended and old.shown == entry.shown):
             self.remove(old, successors=batch.events if entry.shown else [])
             old = None
         entry.id = old.id if old else self._new_file(entry.path)
-        standing = copies.standing_of(db, old.id) if old and copies.kin_of(db, old.id) else None
+        file_claim = (
+            copies.claim_of(db, old.id) if old and copies.sharing_with(db, old.id) else None
+        )
         self._save(entry, mark if entry.shown else Bookmark(mark.offset, mark.fingerprint))
-        if standing:
-            self._sharing.update(copies.unsettled_by_growth(db, entry.id, standing))
+        if file_claim:
+            self._sharing.update(copies.affected_by_growth(db, entry.id, file_claim))
         if not (old and _comes_after_all_rewinds(batch, old)):
             self._remarked.add(entry.identity.session)
         if entry.shown and source_of(entry.path).kind in ("archive", "pulled"):
             self._put_bundle(entry, batch.events)
         elif entry.shown:
             self._put_events(entry.id, batch.events, appended=bool(old))
-        if not old or any(event.kind in TYPED for event in batch.events):
+        if not old or any(isinstance(event, TYPED) for event in batch.events):
             self._retyped.add(entry.identity.session)
         db.executemany("INSERT OR IGNORE INTO history VALUES (?, ?, 0)", batch.history)
         self._retyped.update(session for session, _ in batch.history)
 
-    def withhold(self, entry: Entry) -> None:
+    def withhold(self, entry: IndexedFile) -> None:
         """Drop a file's text, and keep only what is needed to know that it stays hidden."""
         self.remove(entry)
         stub = msgspec.structs.replace(entry, shown=False, id=self._new_file(entry.path))
         self._save(stub, Bookmark())
 
-    def remove(self, entry: Entry, successors: Sequence[Event] = ()) -> None:
+    def remove(self, entry: IndexedFile, successors: Sequence[Event] = ()) -> None:
         """`successors` are about to take the file's place, and their text needs no scrubbing."""
         db = self._begin()
-        for file in (entry.id, *threads.files_of(db, entry)):
+        for file in (entry.id, *subagent_files(db, entry.path)):
             scrub = not successors or _loses_text(events_between(db, *span(file)), successors)
             self._remove_file(file, scrub=scrub)
         db.execute("UPDATE state SET removals = removals + 1")
@@ -80,8 +78,8 @@ class Writer:
             return
         for session in self._retyped:
             self._match_history(session)
-        for session in self._sessions | self._retyped | copies.settle(db, self._sharing):
-            settle(db, session, visibility, remark=session in self._remarked)
+        for session in self._sessions | self._retyped | copies.mark_copies(db, self._sharing):
+            derive(db, session, visibility, remark_rewound=session in self._remarked)
         db.execute("COMMIT")
         for pending in (self._sessions, self._retyped, self._remarked, self._sharing):
             pending.clear()
@@ -102,7 +100,7 @@ class Writer:
         )
         return cursor.lastrowid or 0
 
-    def _save(self, entry: Entry, mark: Bookmark) -> None:
+    def _save(self, entry: IndexedFile, mark: Bookmark) -> None:
         session = entry.identity.session if entry.shown else ""
         self._db.execute(
             "UPDATE files SET session = ?, entry = ?, bookmark = ?,"
@@ -111,14 +109,20 @@ class Writer:
         )
         self._sessions.add(session)
 
-    def _put_bundle(self, entry: Entry, events: list[Event]) -> None:
-        main, subagents = threads.split(events)
-        self._put_events(entry.id, main, appended=False)
+    def _put_bundle(self, entry: IndexedFile, events: Sequence[Event]) -> None:
+        """The subagents' events follow the main conversation's, and each gets a file of its own."""
+        end = max((n + 1 for n, event in enumerate(events) if not event.agent), default=0)
+        self._put_events(entry.id, events[:end], appended=False)
+        subagents: dict[str, list[Event]] = {}
+        for event in events[end:]:
+            thread = subagents.setdefault(event.agent, [])
+            event.number = len(thread)
+            thread.append(event)
         for agent, thread in subagents.items():
-            file = self._new_file(threads.path_for(entry, agent), entry.identity.session)
+            file = self._new_file(f"{entry.path}/{agent}", entry.identity.session)
             self._put_events(file, thread, appended=False)
 
-    def _put_events(self, file: int, events: list[Event], *, appended: bool) -> None:
+    def _put_events(self, file: int, events: Sequence[Event], *, appended: bool) -> None:
         db, (first, last) = self._db, span(file)
         if not events:
             return
@@ -130,9 +134,9 @@ class Writer:
             # From the passage before, since a changed event may now belong to that one.
             first = db.execute(find, (first, changed - 1)).fetchone()[0] or first
             passages.remove(db, events_between(db, first, last))
-        db.executemany(_PUT_EVENT, map(astuple, events))
+        put_events(db, events)
         passages.add(db, events_between(db, first, last) if appended else events)
-        self._sharing.update(copies.note_kin(db, file, changed))
+        self._sharing.update(copies.note_sharing(db, file, changed))
 
     def _remove_file(self, file: int, *, scrub: bool) -> None:
         db = self._db
@@ -140,7 +144,7 @@ class Writer:
         gone = db.execute("DELETE FROM events WHERE number BETWEEN ? AND ?", span(file)).rowcount
         if gone and scrub:
             db.execute("UPDATE state SET needs_scrub = 1")
-        self._sharing.update(copies.forget_kin(db, file))
+        self._sharing.update(copies.forget_sharing(db, file))
         db.execute("DELETE FROM files WHERE id = ?", (file,))
 
     def _match_history(self, session: str) -> None:
@@ -155,12 +159,12 @@ class Writer:
             self._put_events(self._new_file(path, session), events, appended=False)
 
 
-def _comes_after_all_rewinds(batch: Batch, old: Entry) -> bool:
+def _comes_after_all_rewinds(batch: Batch, old: IndexedFile) -> bool:
     """Whether a batch only carries a main transcript on, and so moves no mark."""
     if source_of(old.path).kind != "main":
         return False
     rewinds = batch.bookmark.facts.rewinds
-    last_prompt = rewinds[-1][0] if rewinds else -1
+    last_prompt = rewinds[-1].prompt if rewinds else -1
     return last_prompt < old.offset and all(event.offset >= last_prompt for event in batch.events)
 
 

@@ -2,12 +2,7 @@
 
 import re
 
-from readback.language.markdown import (
-    LIST_MARKER,
-    plain,
-    sentences,
-    without_code_blocks,
-)
+from readback.language.markdown import LIST_MARKER, plain, sentences, without_code_blocks
 from readback.matching import any_of, lazy
 from readback.text import clip
 

@@ -4,12 +4,7 @@ import re
 from collections.abc import Iterator
 
 from readback.language.asking import COURTESY
-from readback.language.markdown import (
-    LIST_MARKER,
-    plain,
-    sentences,
-    without_code_blocks,
-)
+from readback.language.markdown import LIST_MARKER, plain, sentences, without_code_blocks
 from readback.matching import any_of, lazy
 from readback.text import clip
 

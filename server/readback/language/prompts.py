@@ -58,6 +58,9 @@ _FILLER_PHRASES = word_set(
 )
 _LEANING = word_set("it this that these those them yes yeah yep no ok okay and too")
 _WORD = lazy(r"[^\W\d_] [\w']*+")
+_PLAN_LABEL = lazy(
+    r"""^ [#*\s-]* (?: (?:Implementation[ ])? (?:Plan|Context|Summary|Goal) \s? (?:[:—-]|$) )?"""
+)
 
 
 def is_correction(prompt: str) -> bool:
@@ -79,3 +82,8 @@ def is_substantial(prompt: str) -> bool:
     named = sum(len(word) > 1 for word in content)
     # "Fix it" and "yes, commit" lean on an earlier turn.
     return named > 1 or (named == 1 and len(words) > 1 and _LEANING.isdisjoint(words))
+
+
+def plan_title(plan: str) -> str:
+    titles = (_PLAN_LABEL().sub("", line).strip() for line in plan[:2000].splitlines())
+    return next(filter(None, titles), "")

@@ -8,14 +8,13 @@ from pathlib import Path
 
 import msgspec
 
-from readback.locks import lock
-from readback.places import Places
+from readback.places import Places, lock
 
 MAX_BYTES = 2 << 20
 FILES = 5
 
 
-class Entry(msgspec.Struct):
+class AuditLine(msgspec.Struct):
     time: str
     surface: str
     tool: str
@@ -26,7 +25,7 @@ class Entry(msgspec.Struct):
     version: int = 1
 
 
-def append(places: Places, entry: Entry) -> None:
+def append(places: Places, entry: AuditLine) -> None:
     logs = _logs(places)
     # One write to a file opened for appending is atomic on POSIX, so the lock is only for
     # rotation there. A writer that cannot get it still appends.
@@ -39,12 +38,12 @@ def append(places: Places, entry: Entry) -> None:
             log.write(msgspec.json.encode(entry) + b"\n")
 
 
-def newest_first(places: Places) -> Iterator[Entry]:
+def newest_first(places: Places) -> Iterator[AuditLine]:
     for log in _logs(places):
         for line in reversed(log.read_bytes().splitlines() if log.exists() else []):
             # A full disk can cut a line, and the next one then follows it directly.
             with suppress(ValueError):
-                yield msgspec.json.decode(line[line.rindex(b'{"time"') :], type=Entry)
+                yield msgspec.json.decode(line[line.rindex(b'{"time"') :], type=AuditLine)
 
 
 def _logs(places: Places) -> list[Path]:

@@ -5,14 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import translate
-from typing import NamedTuple
 
 import msgspec
 
 from readback.errors import ReadbackError
-from readback.locks import lock
-from readback.paths import comparable, slug, with_parents
-from readback.places import Places, write_atomically
+from readback.paths import comparable
+from readback.places import Places, lock, write_atomically
 
 MARKER = ".nobridge"
 
@@ -31,27 +29,6 @@ class Lists(msgspec.Struct):
     """Marker files that were seen. One counts for as long as its folder is absent."""
     forgotten: frozenset[str] = frozenset()
     parents: dict[str, Parent] = {}
-
-
-class Rules(NamedTuple):
-    """Everything that hides, at one moment."""
-
-    sessions: frozenset[str] = frozenset()
-    store_folders: frozenset[str] = frozenset()
-    working_folders: frozenset[str] = frozenset()
-    exclude: tuple[str, ...] = ()
-    parents: tuple[tuple[str, Parent], ...] = ()
-
-    def hides_folder(self, folder: str) -> bool:
-        """Whether a working folder, or one above it, is marked or excluded."""
-        if self.store_folders and slug(folder) in self.store_folders:
-            return True
-        if not self.working_folders and not self.exclude:
-            return False
-        return any(
-            above in self.working_folders or matches(above, self.exclude)
-            for above in with_parents(folder)
-        )
 
 
 def matches(folder: str, globs: Sequence[str]) -> bool:
@@ -76,40 +53,17 @@ def marker_paths(folders: Iterable[str]) -> set[str]:
     return paths
 
 
-def rules(
-    places: Places, in_store: Iterable[str], candidates: Iterable[str], exclude: tuple[str, ...]
-) -> Rules:
-    """Look for markers now. `in_store` are those found under projects/."""
+def look(places: Places, in_store: Iterable[str], candidates: Iterable[str]) -> Lists:
+    """The lists, with the markers that count now. `in_store` are those found in the store."""
     lists = load(places)
     present = {str(places.store / path) for path in in_store}
     present.update(path for path in candidates if os.access(path, os.F_OK))
     lifted = {path for path in lists.markers - present if _was_removed(path)}
-    markers = (lists.markers | present) - lifted
-    if markers != lists.markers:
+    if (markers := (lists.markers | present) - lifted) != lists.markers:
         with _editing(places) as stored:
             stored.markers = (stored.markers | present) - lifted
-    projects = os.path.join(places.store, "projects", "")
-    sessions, store_folders, working_folders = set(lists.forgotten), set(), set()
-    for path in markers:
-        folder, name = os.path.split(path)
-        if name != MARKER:
-            sessions.add(name.removesuffix(MARKER).removesuffix(".jsonl").lower())
-        elif not path.startswith(projects):
-            working_folders.add(folder)
-        else:
-            # Directly in projects/ it names no project, so it hides them all.
-            inside = folder[len(projects) :].split(os.sep)
-            store_folders.add(slug(inside[0]))
-            sessions.update(inside[1:2])
-            if not inside[0]:
-                exclude += ("*",)
-    return Rules(
-        frozenset(sessions),
-        frozenset(store_folders),
-        frozenset(working_folders),
-        exclude,
-        tuple(lists.parents.items()),
-    )
+    lists.markers = markers
+    return lists
 
 
 def forget(places: Places, sessions: Iterable[str]) -> None:

@@ -3,7 +3,6 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -13,11 +12,10 @@ from readback.paths import quoted
 _READ, _ENTER = stat.S_IROTH, stat.S_IXOTH
 
 
-def check(store: Path, modes: Iterable[tuple[str, int]]) -> None:
-    """`modes` holds each transcript's path in the store, and its mode."""
+def check(store: Path, loose: list[str]) -> None:
+    """`loose` are the transcripts whose own mode would let a group, or anyone, read them."""
     if sys.platform == "win32":  # Modes mean nothing there; the profile folder's ACL protects.
         return
-    loose = [path for path, mode in modes if mode & 0o044 and path.endswith(".jsonl")]
     for groups in _other_users() if loose else ():
         if not _can_reach(store, groups):
             continue

@@ -1,18 +1,11 @@
 """Whose diffs and command output a caller may see."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from readback.config import Extent
+from readback.model.audience import Caller
 
 Grant = Literal["nothing", "inside the project", "everything"]
-
-
-class Caller(NamedTuple):
-    session: str = ""
-    project: str = ""
-    certain: bool = True
-    owner: bool = False
-    """The person at the command line."""
 
 
 def grant(extent: Extent, caller: Caller, project: str, *, has_seen: bool) -> Grant:

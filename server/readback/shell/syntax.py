@@ -13,14 +13,7 @@ Span = tuple[int, int]
 
 _MAX_NESTING = 24
 _MAX_TOKENS = 20_000
-_CLOSERS = {
-    "{": "}",
-    "if": "fi",
-    "for": "done",
-    "while": "done",
-    "until": "done",
-    "case": "esac",
-}
+_CLOSERS = {"{": "}", "if": "fi", "for": "done", "while": "done", "until": "done", "case": "esac"}
 _KEYWORDS = frozenset(
     {*_CLOSERS, *_CLOSERS.values(), "then", "elif", "else", "do", "!", "function"}
 )

@@ -7,21 +7,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from readback.matching import lazy
+from readback.shell import programs
 from readback.shell.invocations import ASSIGNMENT, invocation, operands, program_name
-from readback.shell.programs import (
-    HOSTS,
-    INTERPRETERS,
-    PATCHERS,
-    POWERSHELLS,
-    PRINTERS,
-    STORE_INPUT,
-)
+from readback.shell.programs import HOSTS, PATCHERS, PRINTERS
 from readback.shell.syntax import Span, Statement, is_file, parse, walk
 
 WRITTEN_TEXT = "[written text]"
 
 _MAX_SHELLS = 4
-_INTERPRETERS = INTERPRETERS | POWERSHELLS
+_INTERPRETERS = programs.INTERPRETERS | programs.POWERSHELLS
 _TAKES_TEXT = PRINTERS | PATCHERS | _INTERPRETERS | HOSTS | {"jq", "awk"}
 
 _SCRIPT_OPTION = lazy(r"-[a-zA-Z]{0,3}[ceEpr] | --eval | --print | -[cC]ommand | eval")
@@ -222,7 +216,7 @@ def _stores_input(call: list[str]) -> bool:
         return any(word.startswith("of=") for word in call)
     if program in _INTERPRETERS:
         return _WRITES_FILE().search(" ".join(call)) is not None
-    return program in STORE_INPUT or (
+    return program in programs.STORE_INPUT or (
         program in ("cp", "install") and any(word.startswith(("/dev/stdin", "<(")) for word in call)
     )
 

@@ -1,44 +1,14 @@
-"""The command line. A command imports only what it runs."""
+"""The command line. It imports little until it knows the command."""
 
 import argparse
 import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from typing import NoReturn
 
 from readback import __version__
-from readback.errors import ReadbackError, UsageError
-
-SHORTCUTS = {
-    "today": ("briefing", {"when": "today"}, "Today's briefing."),
-    "waiting": ("sessions", {"state": "waiting"}, "The sessions that wait on you."),
-}
-OWNER_COMMANDS = {
-    "demo": ("demo", "A briefing on a small built-in history, in a scratch folder."),
-    "index": (
-        "controls.index",
-        "Bring the index up to date now. Every other command does so as needed.",
-    ),
-    "on": ("controls.switch", "Turn readback back on."),
-    "off": ("controls.switch", "Refuse every call, silence the hooks and stop indexing."),
-    "config": ("controls.settings", "Show or change the settings."),
-    "forget": (
-        "controls.forget",
-        "Remove sessions from every answer, the index and the archive, for good.",
-    ),
-    "audit": ("controls.audit", "Show the log of reads."),
-    "doctor": ("doctor", "Check the set-up, and say how to fix what is wrong."),
-    "install": ("install", "Register the server with Claude Desktop or Claude Code."),
-    "uninstall": ("install", "Undo install."),
-    "export-mcpb": ("export_mcpb", "Write a Claude Desktop bundle."),
-    "rc": ("remote_control", "Show how to ask for a briefing from a phone."),
-    "sync": ("sync", "Share encrypted history between machines."),
-    "serve": ("controls.serve", "Run the MCP server on standard input and output."),
-    "hook": ("controls.serve", "Answer one Claude Code hook event from standard input."),
-}
-"""Each module has `configure(command, parser)` and `run(command, options) -> int`."""
+from readback.errors import UsageError
 
 
 class _Parser(argparse.ArgumentParser):
@@ -61,25 +31,31 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        failure = _explain(error)
+        from readback.gate.gate import Gate
+        from readback.places import Places
+
+        failure = Gate(Places.find(), "cli").explain(error)
         print(f"readback: {failure}", file=sys.stderr)
         return failure.exit_status
 
 
 def descriptions() -> dict[str, str]:
-    from readback.answers.catalog import TOOLS
-    from readback.surfaces.terminal import in_commands
+    from readback.surfaces.controls import CONTROLS
+    from readback.surfaces.questions import QUESTIONS
 
-    return {
-        **{name: about for name, (_, _, about) in SHORTCUTS.items()},
-        **{tool.command: in_commands(tool.description) for tool in TOOLS},
-        **{name: about for name, (_, about) in OWNER_COMMANDS.items()},
+    return {name: q.about for name, q in QUESTIONS.items()} | {
+        name: c.about for name, c in CONTROLS.items()
     }
 
 
 def parser_for(command: str) -> argparse.ArgumentParser:
+    from readback.surfaces import controls, questions
+
     parser = _Parser(f"readback {command}", description=descriptions()[command], allow_abbrev=False)
-    import_module(_module(command)).configure(command, parser)
+    if command in questions.QUESTIONS:
+        questions.add_options(command, parser)
+    elif add_options := controls.CONTROLS[command].add_options:
+        add_options(parser)
     return parser
 
 
@@ -100,21 +76,9 @@ def _run(arguments: list[str]) -> int:
 
         hint = "".join(f" Did you mean {near}?" for near in get_close_matches(command, known, n=1))
         raise UsageError(f"There is no command '{command[:60]}'.{hint} See `readback --help`.")
-    module, parser = import_module(_module(command)), parser_for(command)
-    if command in OWNER_COMMANDS:
-        return int(module.run(command, parser.parse_args(arguments[1:])))
-    return int(module.run(command, module.parse(command, parser, arguments[1:])))
+    from readback.surfaces import controls, questions
 
-
-def _module(command: str) -> str:
-    name = OWNER_COMMANDS[command][0] if command in OWNER_COMMANDS else "questions"
-    return f"readback.surfaces.{name}"
-
-
-def _explain(error: Exception) -> ReadbackError:
-    from readback.gate.gate import Gate
-    from readback.places import Places
-    from readback.surfaces.terminal import in_commands
-
-    failure = Gate(Places.find(), "cli").explain(error)
-    return type(failure)(in_commands(str(failure)))
+    parser = parser_for(command)
+    if command in questions.QUESTIONS:
+        return questions.run(command, questions.parse(command, parser, arguments[1:]))
+    return controls.CONTROLS[command].run(parser.parse_args(arguments[1:]))

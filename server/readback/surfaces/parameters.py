@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from readback.answers.catalog import Tool
+from readback.catalog import Tool
 
 
 def input_schema(tool: Tool) -> dict[str, Any]:

@@ -2,26 +2,40 @@
 
 import argparse
 import sys
+from contextlib import closing
+from typing import NamedTuple
 
-from readback.answers.caller import from_environment
-from readback.answers.catalog import COMMON, MAX_TRACEBACK, TOOLS, Tool
+from readback import catalog
+from readback.catalog import COMMON, MAX_TRACEBACK, TOOLS, Tool
 from readback.gate.gate import Gate
+from readback.model.audience import Audience
 from readback.paths import absolute
 from readback.places import Places
 from readback.surfaces import terminal
-from readback.surfaces.cli import SHORTCUTS
 from readback.surfaces.parameters import descriptions, is_switch
 
+
+class QuestionCommand(NamedTuple):
+    tool: Tool
+    fixed: dict[str, str]
+    """The arguments that the command stands for."""
+    about: str
+
+
+QUESTIONS = {
+    "today": QuestionCommand(catalog.BRIEFING, {"when": "today"}, "Today's briefing."),
+    "waiting": QuestionCommand(
+        catalog.SESSIONS, {"state": "waiting"}, "The sessions that wait on you."
+    ),
+    **{
+        tool.command: QuestionCommand(tool, {}, tool.description(as_command=True)) for tool in TOOLS
+    },
+}
 _FREE_TEXT = ("query", "error", "text")
 
 
-def tool_for(command: str) -> Tool:
-    name = SHORTCUTS[command][0] if command in SHORTCUTS else command
-    return next(tool for tool in TOOLS if tool.command == name)
-
-
-def configure(command: str, parser: argparse.ArgumentParser) -> None:
-    tool, fixed = tool_for(command), SHORTCUTS.get(command, ("", {}))[1]
+def add_options(command: str, parser: argparse.ArgumentParser) -> None:
+    tool, fixed, _ = QUESTIONS[command]
     helps = COMMON | descriptions(tool)
     if tool.argument and tool.argument not in fixed:
         parser.add_argument(
@@ -40,7 +54,7 @@ def parse(
     command: str, parser: argparse.ArgumentParser, arguments: list[str]
 ) -> argparse.Namespace:
     """In free text, a word with one dash is text: an exclusion, or a flag that is sought."""
-    if tool_for(command).argument in _FREE_TEXT:
+    if QUESTIONS[command].tool.argument in _FREE_TEXT:
         arguments = [f" {word}" if _is_text(word) else word for word in arguments]
     return (
         parser.parse_args(arguments)
@@ -50,24 +64,23 @@ def parse(
 
 
 def run(command: str, options: argparse.Namespace, places: Places | None = None) -> int:
-    tool, arguments = tool_for(command), vars(options) | SHORTCUTS.get(command, ("", {}))[1]
+    tool, arguments = QUESTIONS[command].tool, vars(options) | QUESTIONS[command].fixed
     as_json = bool(arguments.pop("json"))
     words = [word.strip() for word in arguments.pop("words", ())]
     if words == ["-"]:
         words = [sys.stdin.buffer.read(4 * MAX_TRACEBACK).decode(errors="replace")]
     if words:
         arguments[tool.argument] = " ".join(words)
-    gate = Gate(places or Places.find(), "cli")
-    clues = from_environment()._replace(folder=absolute("."))
-    try:
-        with terminal.progress_bar() as progress:
-            reply = gate.ask(tool, arguments, clues, json=as_json, progress=progress)
-        if as_json or not reply.to_owner:
-            print(reply.text)
-        else:
-            terminal.show(reply)
-    finally:
-        gate.close()
+    audience = Audience.from_environment()._replace(folder=absolute("."), wants_json=as_json)
+    with (
+        terminal.progress_bar() as progress,
+        closing(Gate(places or Places.find(), "cli", progress=progress)) as gate,
+    ):
+        response = gate.ask(tool, arguments, audience)
+    if as_json or not response.caller.owner:
+        print(response.text)
+    else:
+        terminal.show(response)
     return 0
 
 

@@ -1,116 +1,118 @@
 """Shows an answer to the owner: fitted and coloured on a terminal, plain in a pipe."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache, partial
-from typing import TYPE_CHECKING
+from functools import partial
+from math import ceil
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from readback.answers.catalog import BY_NAME
-
-if TYPE_CHECKING:
-    from readback.gate.gate import Reply
+from readback.gate.gate import Response
+from readback.gate.outgoing import as_text, footer
+from readback.model.answer import WAITING_HEADING
+from readback.model.audience import Progress
+from readback.privacy.inert import printable
 
 _PROGRESS_FROM = 20 << 20
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 _REFERENCES = r"\b[0-9a-f]{8}(?::[0-9a-f]{7})?\b(?!-)"
+_SHADES = "·░▒▓█"
 
 
-def in_commands(text: str) -> str:
-    """Our own notes and errors name tools; here they should name commands and options."""
-    text = re.sub(
-        r"\b(?:{})\b".format("|".join(BY_NAME)),
-        lambda m: f"`readback {BY_NAME[m[0]].command}`",
-        text,
-    )
-    return re.sub(r"\b(pass (?:a smaller )?)(offset|session)\b", r"\1--\2", text)
+class _Row(NamedTuple):
+    text: str = ""
+    style: str = ""
+    gets_copied: bool = False
 
 
-def show(reply: "Reply") -> None:
-    from readback.gate.outgoing import as_text
-
-    answer = reply.answer
-    if answer.body in ("file", "diff") and not sys.stdout.isatty():
+def show(response: Response) -> None:
+    answer = response.answer
+    if sys.stdout.isatty():
+        _print_fitted(_rows(response))
+        _print_heat_map(answer.activity)
+    elif answer.body in ("file", "diff"):
         # Only the body goes down a pipe, so that it can be saved or applied.
         sys.stdout.write("".join(item.line() for item in answer.items))
-        about, _ = as_text(replace(answer, items=[], total=0), None)
-        print(in_commands(about), file=sys.stderr)
-        return
-    text, _ = as_text(replace(answer, notes=[in_commands(note) for note in answer.notes]), None)
-    body, _, last = text.rpartition("\n")
-    text = (
-        f"{body}\n{in_commands(last)}" if last.startswith(("Showing", "There are only")) else text
-    )
-    if sys.stdout.isatty():
-        _show_on_terminal(text, answer.body)
-        _show_heat_map(answer.activity)
+        about, _ = as_text(replace(answer, items=[], total=0), response.caller, None)
+        print(about, file=sys.stderr)
     else:
-        print(text)
+        print(response.text)
 
 
 @contextmanager
-def progress_bar(
-    least: int = _PROGRESS_FROM, label: str = "Indexing"
-) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(least: int = _PROGRESS_FROM, label: str = "Indexing") -> Iterator[Progress]:
     """Yields a function to tell of bytes done. A bar appears only for long work, on a terminal."""
     with ExitStack() as stack:
-
-        @cache
-        def bar() -> Callable[..., None]:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            progress = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-            return partial(progress.update, progress.add_task(label))
+        shown: list[Callable[..., None]] = []
+        so_far = 0
 
         def advance(done: int, total: int) -> None:
-            if total >= least and sys.stderr.isatty():
-                bar()(advance=done, total=total)
+            nonlocal so_far
+            so_far += done
+            if not shown and total >= least and sys.stderr.isatty():
+                from rich.console import Console
+                from rich.progress import Progress as Bars
+
+                bars = stack.enter_context(Bars(console=Console(stderr=True), transient=True))
+                shown.append(partial(bars.update, bars.add_task(label)))
+            for update in shown:
+                update(completed=so_far, total=total)
+            if so_far >= total:
+                stack.close()  # Another bar may follow.
 
         yield advance
 
 
-def _show_on_terminal(text: str, body: str) -> None:
+def _rows(response: Response) -> Iterator[_Row]:
+    answer, heading = response.answer, None
+    yield from (_Row(line, "bold") for line in answer.headline.split("\n"))
+    for item in answer.items:
+        if item.heading() != heading:
+            heading = item.heading()
+            yield _Row()
+            if heading:
+                yield _Row(heading, "bold yellow" if heading == WAITING_HEADING else "")
+        for line in item.line().split("\n"):
+            style = _DIFF_STYLES.get(line[:1], "") if answer.body == "diff" else ""
+            yield _Row(
+                line, style, bool(answer.body or (item.to_copy() and item.to_copy() in line))
+            )
+    if notes := [
+        *answer.notes,
+        *filter(None, [footer(answer, response.caller, len(answer.items))]),
+    ]:
+        yield from map(_Row, ["", *notes])
+
+
+def _print_fitted(rows: Iterator[_Row]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    console = Console(highlight=False, no_color="NO_COLOR" in os.environ)
-    width, output = console.width, Text()
-    for number, line in enumerate(text.split("\n")):
-        style = "bold" if not number else _DIFF_STYLES.get(line[:1], "") if body == "diff" else ""
-        row = Text(line, style)
-        margin = len(line) - len(line.lstrip(" "))
-        # Bodies and resume commands get copied, so they are not broken up.
-        if body or "claude --resume" in line:
-            output.append(row).append("\n")
+    console, output = Console(highlight=False, no_color="NO_COLOR" in os.environ), Text()
+    for row in rows:
+        text = Text(printable(row.text), row.style)
+        if not row.gets_copied:
+            text.highlight_regex(_REFERENCES, "cyan")
+            text.highlight_regex(r"\[(?:failed|refused)[^\]]*\]", "red")
+        if row.gets_copied or text.cell_len <= console.width:
+            output.append(text).append("\n")
             continue
-        row.highlight_regex(_REFERENCES, "cyan")
-        row.highlight_regex(r"\[(?:failed|refused)[^\]]*\]", "red")
-        row.highlight_regex(r"^Waiting on you$", "bold yellow")
-        pieces = (
-            [row]
-            if row.cell_len <= width
-            else row[margin:].wrap(console, max(width - margin - 4, 20))
-        )
-        for n, piece in enumerate(pieces):
-            output.append("" if piece is row else " " * (margin + 4 * bool(n))).append(
-                piece
-            ).append("\n")
+        margin = len(text.plain) - len(text.plain.lstrip(" "))
+        for n, piece in enumerate(text[margin:].wrap(console, max(console.width - margin - 4, 20))):
+            output.append(" " * (margin + 4 if n else margin)).append(piece).append("\n")
     console.print(output, end="", soft_wrap=True)
 
 
-def _show_heat_map(activity: list[list[int]]) -> None:
+def _print_heat_map(activity: list[list[int]]) -> None:
     if not (busiest := max(map(max, activity), default=0)):
         return
-    print(
-        "\nActivity, by weekday and hour\n    "
-        + "".join(f"{hour:<12}" for hour in range(0, 24, 6)).rstrip()
-    )
+    print("\nActivity, by weekday and hour")
+    print("    " + "".join(f"{hour:<12}" for hour in range(0, 24, 6)).rstrip())
     for name, hours in zip(
         ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"), activity, strict=True
     ):
-        print(name, "".join("·░▒▓█"[-(-4 * n // busiest)] * 2 for n in hours))
+        levels = (ceil(events / busiest * (len(_SHADES) - 1)) for events in hours)
+        print(name, "".join(_SHADES[level] * 2 for level in levels))

@@ -1,10 +1,12 @@
-"""A target and an endpoint as people type them, checked and given one spelling."""
+"""A target, an endpoint and a machine's name as people type them, checked and made uniform."""
 
 import os
+import platform
 import re
 from urllib.parse import unquote
 
 from readback.errors import UsageError
+from readback.sync.manifest import MACHINE
 
 S3 = "s3://"
 _NO_CREDENTIALS = (
@@ -43,3 +45,19 @@ def _bare(url: str) -> str:
     if re.search(r"[@?#]", url):
         raise UsageError(_NO_CREDENTIALS)
     return url
+
+
+# The first three mean this machine in a `machine:` filter; Windows allows no folder of the rest.
+_RESERVED = re.compile(r"local|this|here|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
+
+
+def machine_name_of(typed: str) -> str:
+    """As typed, with dashes for spaces and punctuation; if nothing was, from the host's name."""
+    text = typed.strip() or platform.node().partition(".")[0]
+    name = re.sub(r"[^\w.]+", "-", re.sub("['’]", "", text))[:40].strip("._-")
+    if not MACHINE.fullmatch(name) or _RESERVED.fullmatch(name):
+        raise UsageError(
+            f"'{text[:60]}' cannot be a machine's name. Choose another, such as laptop, with "
+            "`readback sync init TARGET --machine NAME`."
+        )
+    return name

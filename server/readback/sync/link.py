@@ -1,30 +1,72 @@
-"""What a push or a pull works with, once it has passed the gate."""
+"""What a push or a pull works with once it has passed the gate, and what it reports."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
 
 from readback import periods
-from readback.answers.answer import stamp
 from readback.archive import ledger, sync_state
 from readback.config import Settings
 from readback.errors import ReadbackError
 from readback.gate.gate import Gate
-from readback.locks import lock
-from readback.places import Places
+from readback.model.audience import Progress
+from readback.periods import stamp
+from readback.places import Places, lock
 from readback.privacy import audit
 from readback.privacy.redaction import Redactor
 from readback.sync import manifest
-from readback.sync.keys import Keys
-from readback.sync.report import Report
+from readback.sync.encryption import Keys
 from readback.sync.target import Target
+from readback.text import count
 
-Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
-"""Given a label, yields a function to tell of the work just done, and its total."""
+Action = Literal["push", "re-encrypt", "withdraw", "pull", "remove", "skip"]
+_Words = dict[Action, str]
+_PUSH: _Words = {
+    "push": "Pushed",
+    "re-encrypt": "re-encrypted",
+    "withdraw": "withdrew",
+    "skip": "skipped",
+}
+_PLAN: _Words = {action: action for action in _PUSH} | {"push": "Would push"}
+_PULL: _Words = {"pull": "Pulled", "remove": "removed", "skip": "skipped"}
+
+
+class Step(Struct):
+    action: Action
+    session: str
+    """Empty when a whole prefix is skipped."""
+    about: str = ""
+    bytes: int = 0
+
+    def line(self) -> str:
+        return "  " + "  ".join(filter(None, (self.action, self.session[:8], self.about)))
+
+
+class Report(Struct):
+    steps: list[Step] = []
+    notes: list[str] = []
+
+    def count(self, action: Action) -> int:
+        return sum(step.action == action for step in self.steps)
+
+    def headline(self, command: str, *, dry_run: bool) -> str:
+        words = _PULL if command == "pull" else _PLAN if dry_run else _PUSH
+        first, *others = words
+        size = sum(step.bytes for step in self.steps)
+        parts = [f"{words[first]} {count(self.count(first), 'session')}"]
+        parts += [f"{words[a]} {self.count(a):,}" for a in others if self.count(a)]
+        return ", ".join(parts) + (f" ({size / 1000:,.1f} kB)." if size else ".")
+
+
+ProgressBars = Callable[[str], AbstractContextManager[Progress]]
+"""Given a label, shows a bar."""
 
 
 class Link:
-    def __init__(self, gate: Gate, folder: Path, progress: Progress) -> None:
+    def __init__(self, gate: Gate, folder: Path, progress: ProgressBars) -> None:
         self.gate, self.places, self.folder, self.progress = gate, gate.places, folder, progress
         self.index = gate.open()
         self.scan = gate.checked_scan(self.index)
@@ -44,8 +86,7 @@ class Link:
     def refresh_index(self) -> None:
         self.check_gate()
         self.scan = self.gate.checked_scan(self.index)
-        with self.progress("Indexing") as advance:
-            self.index.complete(self.scan, advance)
+        self.index.complete(self.scan)
         self.check_gate()
 
     def fetch(self, prefix: str, name: str, size: int) -> bytes:
@@ -66,26 +107,36 @@ def require_target(settings: Settings) -> None:
 
 
 def run(
-    places: Places, name: str, work: Callable[[Link, Report], None], progress: Progress
+    places: Places, name: str, work: Callable[[Link, Report], None], progress: ProgressBars
 ) -> Report:
     """One at a time for a config folder. The audit line lists what moved, even after a failure."""
-    gate, report, outcome = Gate(places, "cli"), Report(), "refused"
+    report, outcome = Report(), "refused"
     folder = places.make(ledger.folder_of(places))
     try:
-        with lock(folder / "lock", wait=1) as held:
+        with (
+            lock(folder / "lock", wait=1) as held,
+            progress("Indexing") as indexing,
+            closing(Gate(places, "cli", progress=indexing)) as gate,
+        ):
             if not held:
                 raise ReadbackError("Another readback sync is running. Try again when it is done.")
             try:
-                gate.repairing(lambda: work(Link(gate, folder, progress), report))
+                done = False
+                with gate.discarding_a_corrupt_index():
+                    work(Link(gate, folder, progress), report)
+                    done = True
+                if not done:
+                    work(Link(gate, folder, progress), report)
             except ReadbackError:
                 with suppress(OSError):
                     sync_state.update(folder, failed=name)
                 raise
         outcome = "ok"
     finally:
-        gate.close()
         moved = [step for step in report.steps if step.action != "skip"]
         sessions, size = sorted({s.session for s in moved}), sum(s.bytes for s in moved)
-        entry = audit.Entry(stamp(periods.now()), "cli", f"sync {name}", outcome, sessions, size)
+        entry = audit.AuditLine(
+            stamp(periods.now()), "cli", f"sync {name}", outcome, sessions, size
+        )
         audit.append(places, entry)
     return report

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from readback.archive.bundle import END, BundleError, SessionId, check_version
-from readback.archive.ledger import Listing
+from readback.archive.ledger import Upload
 
 NAME = "manifest.age"
 VERSION = 1
@@ -20,7 +20,7 @@ class Manifest(Struct):
     serial: int
     """Rises with each change, so that a stale copy is known for one."""
     readers: tuple[str, ...]
-    sessions: dict[SessionId, Listing]
+    sessions: dict[SessionId, Upload]
     withdrawn: list[SessionId]
     """Only this removes a pulled copy. A session that is merely absent stays."""
 

@@ -8,17 +8,16 @@ from pathlib import Path
 from readback import periods
 from readback.archive import bundle, ledger, sync_state
 from readback.archive.bundle import BundleError
-from readback.archive.ledger import Listing, Peer
-from readback.archive.removal import delete_bundles
+from readback.archive.folder import delete_bundles
+from readback.archive.ledger import Peer, Upload
 from readback.places import write_atomically
 from readback.privacy import hiding
 from readback.sync import manifest
-from readback.sync.keys import NotForUsError, fingerprint
-from readback.sync.link import Link
+from readback.sync.encryption import NotForUsError, fingerprint
+from readback.sync.leaving import portable
+from readback.sync.link import Link, Report, Step
 from readback.sync.manifest import Manifest
-from readback.sync.report import Report, Step
 from readback.sync.target import DeniedError
-from readback.sync.travelling import for_travel
 
 _SAVE_SECONDS = 1.0
 
@@ -125,13 +124,13 @@ class _Pull:
             path.unlink()
             self._report.steps.append(Step("remove", session, self._peer.folder))
 
-    def _wants(self, session: str, listing: Listing) -> bool:
+    def _wants(self, session: str, listing: Upload) -> bool:
         if session in self._forgotten or fingerprint(self._link.keys.public) not in listing.readers:
             return False
         is_known = self._peer.digests.get(session) == listing.digest
         return not (is_known and bundle.path_in(self._folder, session).exists())
 
-    def _take(self, session: str, listing: Listing) -> None:
+    def _take(self, session: str, listing: Upload) -> None:
         link = self._link
         if listing.file not in self._files:
             raise BundleError("it has not arrived yet")
@@ -146,7 +145,7 @@ class _Pull:
             hiding.forget(link.places, [session])
             return
         link.places.make(self._folder)
-        data = bundle.encode(for_travel(found, link.redact))
+        data = bundle.encode(portable(found, link.redact))
         write_atomically(bundle.path_in(self._folder, session), data)
         self._peer.digests[session] = listing.digest
         self._report.steps.append(Step("pull", session, self._peer.folder, listing.size))

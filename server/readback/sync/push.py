@@ -9,26 +9,25 @@ import re
 from collections.abc import Set
 from contextlib import suppress
 from hashlib import blake2b, sha256
-from itertools import starmap
 
 from msgspec.structs import replace
 
 from readback import periods
-from readback.answers.answer import clip, count, place
 from readback.archive import bundle, sync_state
 from readback.archive.bundle import SESSION_ID, BundleError
-from readback.archive.ledger import Listing, Pushed
+from readback.archive.ledger import Pushed, Upload
+from readback.history.session_queries import SessionQueries
 from readback.index.keeping import bundle_of
-from readback.index.rows import IS_WORK, Session
-from readback.index.sessions import parts_of
+from readback.index.session_rows import parts_of
 from readback.index.sources import source_of
+from readback.model.session import Identity, Scope, Session, place
 from readback.privacy import hiding
-from readback.sync import choosing, machines, manifest
-from readback.sync.link import Link
+from readback.sync import manifest
+from readback.sync.address import machine_name_of
+from readback.sync.leaving import is_chosen, names_project, portable
+from readback.sync.link import Action, Link, Report, Step
 from readback.sync.manifest import Manifest
-from readback.sync.report import Action, Report, Step
-from readback.sync.travelling import for_travel
-from readback.transcripts.events import Identity
+from readback.text import clip, count
 
 _OURS = re.compile(r"[0-9a-f]{32}\.age|\..*\.age\.tmp")
 
@@ -43,7 +42,7 @@ class _Push:
         self._link, self._report, self._dry_run = link, report, dry_run
         self._ledger, self._db = link.ledger, link.index.db
         self._patterns = link.settings.sync.projects
-        self._machine = machines.name_from(link.settings.sync.machine)
+        self._machine = machine_name_of(link.settings.sync.machine)
         self._files = link.target.files(link.ledger.prefix)
         self._published: Manifest | None = None
         with suppress(BundleError):
@@ -52,17 +51,19 @@ class _Push:
     def run(self) -> None:
         link, ledger = self._link, self._ledger
         self._adopt_newer_manifest()
-        hidden = choosing.hidden(link.index, link.scan, ledger)
+        hidden = link.index.hidden(
+            link.scan, [pushed.identity for pushed in ledger.pushed.values()]
+        )
         if not self._dry_run:
             link.save()
             sync_state.update(link.folder, push_due=True)
         # First, so that no long or failing upload holds it up.
         self._withdraw(hidden)
-        rows = self._db.execute(f"SELECT * FROM sessions WHERE {IS_WORK} AND origin != 'pulled'")
-        here = {s.id: s for s in starmap(Session, rows) if s.id not in hidden}
+        local = SessionQueries(self._db).active(Scope(local=True))
+        here = {session.id: session for session in local if session.id not in hidden}
         projects = {name: pushed.identity.project for name, pushed in ledger.pushed.items()}
         projects |= {name: s.project for name, s in here.items() if SESSION_ID.fullmatch(name)}
-        chosen = {p for p in set(projects.values()) if choosing.is_chosen(p, self._patterns)}
+        chosen = {p for p in set(projects.values()) if is_chosen(p, self._patterns)}
         sessions = sorted(name for name, project in projects.items() if project in chosen)
         with link.progress("Pushing") as advance:
             for session in sessions:
@@ -110,10 +111,8 @@ class _Push:
     def _send_indexed(self, session: Session) -> bool:
         """False if the index no longer has the whole session."""
         link, known = self._link, self._ledger.pushed.get(session.id)
-        # One session at a time, since `forget` cannot scrub an index that is being read.
-        self._db.execute("BEGIN")
-        try:
-            source = self._source_of(session.id)
+        with link.index.held_still():
+            source = blake2b(link.index.version_of(session.id).encode(), digest_size=8).hexdigest()
             if known and known.source == source and self._is_current(known.listing):
                 return True
             link.check_gate()
@@ -121,12 +120,10 @@ class _Push:
             if not parts or (known and source_of(parts[0].entry.path).kind == "agent"):
                 return False
             whole = bundle_of(self._db, session.id)
-        finally:
-            self._db.rollback()
         first_key = parts[0].entry.identity.first_key
         identity = Identity(session.id, whole.project, whole.folders, whole.forked_from, first_key)
         about = f"{place(session.project)}  {clip(session.title, 70)}"
-        listing = self._send(session.id, bundle.encode(for_travel(whole, link.redact)), about)
+        listing = self._send(session.id, bundle.encode(portable(whole, link.redact)), about)
         self._ledger.pushed[session.id] = Pushed(listing, identity, source)
         self._ledger.withdrawn.discard(session.id)
         return True
@@ -144,7 +141,7 @@ class _Push:
             raise BundleError("it has expired here, and its file at the target was replaced")
         known.listing = self._send(session, data, place(known.identity.project))
 
-    def _send(self, session: str, data: bytes, about: str) -> Listing:
+    def _send(self, session: str, data: bytes, about: str) -> Upload:
         link, ledger = self._link, self._ledger
         digest, readers = sha256(data).hexdigest(), link.keys.readers
         name = blake2b(f"{digest}{readers}".encode(), key=ledger.salt.encode(), digest_size=16)
@@ -159,18 +156,13 @@ class _Push:
             is_rekeyed = old and old.digest == digest and old.readers != readers
             action: Action = "re-encrypt" if is_rekeyed else "push"
             self._report.steps.append(Step(action, session, about, len(sealed)))
-        return Listing(file, self._files[file], digest, readers)
+        return Upload(file, self._files[file], digest, readers)
 
-    def _is_current(self, listing: Listing) -> bool:
+    def _is_current(self, listing: Upload) -> bool:
         is_whole = self._files.get(listing.file) == listing.size
         return is_whole and listing.readers == self._link.keys.readers
 
-    def _source_of(self, session: str) -> str:
-        sql = "SELECT id, revision FROM files WHERE session = ? ORDER BY id"
-        files = self._db.execute(sql, (session,)).fetchall()
-        return blake2b(f"{self._link.index.path.name}{files}".encode(), digest_size=8).hexdigest()
-
-    def _listed(self) -> dict[str, Listing]:
+    def _listed(self) -> dict[str, Upload]:
         listings = {name: pushed.listing for name, pushed in sorted(self._ledger.pushed.items())}
         return {name: found for name, found in listings.items() if found.file in self._files}
 
@@ -208,7 +200,7 @@ class _Push:
         notes += [
             f"'{pattern}' in sync.projects matches no project that may be pushed."
             for pattern in self._patterns
-            if not any(choosing.names_project(pattern, project) for project in chosen)
+            if not any(names_project(pattern, project) for project in chosen)
         ]
         if left_behind:
             notes.append(

@@ -12,10 +12,9 @@ from readback.archive import ledger
 from readback.archive.sync_state import without_credentials
 from readback.config import Sync
 from readback.errors import ReadbackError, UsageError
-from readback.locks import lock
-from readback.places import Places
-from readback.sync import keys, machines
-from readback.sync.address import S3, endpoint_of, target_of
+from readback.places import Places, lock
+from readback.sync import encryption
+from readback.sync.address import S3, endpoint_of, machine_name_of, target_of
 from readback.sync.target import Target
 
 
@@ -33,15 +32,15 @@ def init(places: Places, typed: Sync) -> Setup:
         target = _folder(places, target, endpoint)
     elif target == old.target:
         endpoint = endpoint or old.endpoint
-    recipients = keys.public_keys([*old.recipients, *typed.recipients])
-    machine = machines.name_from(typed.machine.strip() or old.machine)
+    recipients = encryption.public_keys([*old.recipients, *typed.recipients])
+    machine = machine_name_of(typed.machine.strip() or old.machine)
     sync = replace(old, target=target, endpoint=endpoint, machine=machine)
     Target(sync).create()
     with lock(places.make(ledger.root(places)) / "key.lock", wait=10) as held:
         if not held:
             raise ReadbackError("Another `readback sync init` is running. Try again.")
-        keys.create(places)
-    public = keys.Keys(places, ()).public
+        encryption.create(places)
+    public = encryption.Keys(places, ()).public
     sync = replace(sync, recipients=tuple(dict.fromkeys([public, *recipients])))
     values = msgspec.json.decode(msgspec.json.encode(sync))
     config.save(places, {f"sync.{name}": value for name, value in values.items()})

@@ -2,23 +2,13 @@
 
 from typing import NamedTuple
 
+from readback.model.events import Change, Command
 from readback.paths import name_of
-from readback.transcripts.events import Event
+from readback.transcripts import tools
 from readback.transcripts.lines import part, records_at
-from readback.transcripts.outcomes import split_exit_code
 from readback.transcripts.records import Block, Record, texts_of
 from readback.transcripts.store import Store
-from readback.transcripts.tools import (
-    SHELLS,
-    CallInput,
-    EditInput,
-    EditResult,
-    Hunk,
-    Replacement,
-    ShellEdits,
-    ShellResult,
-    shell_output,
-)
+from readback.transcripts.tools import Hunk, Replacement, ShellResult
 from readback.transcripts.typed import inside
 
 MAX_OUTPUT = 4 << 20
@@ -39,24 +29,24 @@ class Run(NamedTuple):
 
 
 class Bodies:
-    def __init__(self, store: Store, path: str, event: Event) -> None:
+    def __init__(self, store: Store, path: str, event: Change | Command) -> None:
         self._store = store
         self._path = path
-        self._event = event
         with store.open(path) as file:
             self._asked = records_at(file, event.offset) if event.offset >= 0 else []
-            self._answered = records_at(file, event.result) if event.result >= 0 else []
+            self._answered = (
+                records_at(file, event.result_offset) if event.result_offset >= 0 else []
+            )
 
-    def edit(self) -> Edit:
-        event = self._event
+    def edit(self, event: Change) -> Edit:
         record, _ = _find(self._answered, event.call)
-        if event.tool in (*SHELLS, "!"):
+        if event.by_command:
             shell = part(record.result, ShellResult) or ShellResult()
-            files = (shell.bash_edit_diff or ShellEdits()).files
+            files = (shell.bash_edit_diff or tools.ShellEdits()).files
             hunks = next((file.hunks for file in files if file.file_path == event.path), [])
-            return Edit("" if hunks and event.change == "create" else None, hunks=tuple(hunks))
-        given = part(_find(self._asked, event.call)[1].input, EditInput) or EditInput()
-        result = part(record.result, EditResult) or EditResult()
+            return Edit("" if hunks and event.effect == "create" else None, hunks=tuple(hunks))
+        given = part(_find(self._asked, event.call)[1].input, tools.EditInput) or tools.EditInput()
+        result = part(record.result, tools.EditResult) or tools.EditResult()
         if event.tool == "NotebookEdit":
             cell = Replacement(result.old_source or "", given.new_source)
             return Edit(
@@ -68,28 +58,28 @@ class Bodies:
             # The result holds what was really written, after any change by the user.
             written = part(result.content, str)
             after = given.content if written is None else written
-            return Edit("" if event.change == "create" else before, after, hunks=patch)
+            return Edit("" if event.effect == "create" else before, after, hunks=patch)
         old, new = part(result.old_string, str), part(result.new_string, str)
         if old is not None and new is not None:
             return Edit(before, None, (Replacement(old, new, given.replace_all),), patch)
         return Edit(before, None, tuple(given.replacements()), patch)
 
-    def run(self) -> Run:
-        if self._event.tool == "!":
+    def run(self, event: Command) -> Run:
+        if event.by_user:
             asked, answered = (
                 "".join(text for r in found if r.message for text in texts_of(r.message.content))
                 for found in (self._asked, self._answered)
             )
             streams = (inside(tag, answered) for tag in ("bash-stdout", "bash-stderr"))
             return Run(inside("bash-input", asked), "\n".join(filter(None, streams)))
-        given = part(_find(self._asked, self._event.call)[1].input, CallInput) or CallInput()
-        record, block = _find(self._answered, self._event.call)
+        given = part(_find(self._asked, event.call)[1].input, tools.CallInput) or tools.CallInput()
+        record, block = _find(self._answered, event.call)
         result = part(record.result, ShellResult) or ShellResult()
-        output, spilled = shell_output(result, block), result.persisted_output_path
+        output, spilled = tools.shell_output(result, block), result.persisted_output_path
         if not spilled and output.startswith("<persisted-output>"):
             spilled = output.partition("saved to: ")[2].partition("\n")[0]
         output = self._spilled(spilled) or output if spilled else output
-        return Run(given.command, split_exit_code(output)[1] if block.is_error else output)
+        return Run(given.command, tools.split_exit_code(output)[1] if block.is_error else output)
 
     def _spilled(self, recorded: str) -> str:
         """Only the file's name is taken from the transcript. It is sought beside the session."""

@@ -2,9 +2,10 @@
 
 from typing import BinaryIO
 
+from readback.model.session import Rewind
 from readback.transcripts.draft import Bookmark
 from readback.transcripts.lines import lines, records
-from readback.transcripts.records import Link, Record
+from readback.transcripts.records import Record, RecordHead
 
 
 class Chain:
@@ -16,7 +17,7 @@ class Chain:
         self._offsets: dict[str, int] = {}
         self._known_from = mark.offset
 
-    def link(self, record: Link, uuid: str, offset: int) -> None:
+    def link(self, record: RecordHead, uuid: str, offset: int) -> None:
         mark = self._mark
         self._offsets[uuid] = offset
         if record.parent_uuid != mark.tip:
@@ -32,7 +33,7 @@ class Chain:
             if not record.parent_uuid and position and position.turn_index == 1:
                 anchor = -1
             if anchor is not None and anchor < mark.turn_offset:
-                mark.facts.rewinds.append((offset, anchor))
+                mark.facts.rewinds.append(Rewind(offset, anchor))
         mark.turn_offset, mark.jump = offset, ""
 
     def find(self, uuid: str) -> int | None:
@@ -52,11 +53,11 @@ class Chain:
         self._known_from = start
 
 
-def abandoned(rewinds: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The open byte ranges that the conversation's last turn does not descend from."""
-    ranges: list[tuple[int, int]] = []
-    for prompt, anchor in reversed(rewinds):
-        # A rewind inside an abandoned range no longer counts: the path does not pass through it.
-        if not ranges or prompt <= ranges[-1][0]:
-            ranges.append((anchor, prompt))
-    return ranges
+def in_effect(rewinds: list[Rewind]) -> list[Rewind]:
+    """The rewinds that the last turn descends from. What lies inside each one was abandoned."""
+    found: list[Rewind] = []
+    for rewind in reversed(rewinds):
+        # One that lies inside another was abandoned itself.
+        if not found or rewind.prompt <= found[-1].anchor:
+            found.append(rewind)
+    return found

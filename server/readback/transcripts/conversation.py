@@ -1,17 +1,19 @@
-"""Turns what the person and the assistant said into events, and follows how the turn stands."""
+"""Turns what the person and the assistant said into events, and follows how the turn ends."""
 
 import re
 
 from readback.language.asking import closing_question
 from readback.language.decisions import decisions
-from readback.language.prompts import is_correction
+from readback.language.prompts import is_correction, plan_title
+from readback.model import events
+from readback.model.events import Command, Plan, Prompt, Question, Reply, SlashCommand
+from readback.model.session import Ending
 from readback.shell.effects import only_runs_readback
-from readback.transcripts import calls, commands
+from readback.transcripts import calls, runs
 from readback.transcripts.chain import Chain
 from readback.transcripts.draft import MAX_TEXT, Draft
-from readback.transcripts.events import Ending, Kind
-from readback.transcripts.goals import plan_title
 from readback.transcripts.records import Content, Record, texts_of
+from readback.transcripts.tools import TYPED_SHELL
 from readback.transcripts.typed import Said, classify, summary_text
 
 MAX_SCRIPTED_PROMPT = 8_000
@@ -37,11 +39,11 @@ class Conversation:
                     results += 1
                     stopped |= calls.finish(draft, record, block)
             if results:
-                self._stand("interrupted" if stopped else "open")
+                self._end_on("interrupted" if stopped else "open")
             if results == len(content):
                 return
         if record.is_compact_summary:
-            self._say("summary", record, summary_text("\n".join(texts_of(content))))
+            self._say(events.Compaction, record, summary_text("\n".join(texts_of(content))))
         elif not record.is_meta:
             if _author(record) == "task-notification":
                 self._end_own_turn()
@@ -60,13 +62,13 @@ class Conversation:
         if texts and (text := "\n".join(texts).strip()):
             self._reply(record, text, synthetic=message.model == "<synthetic>")
             if message.stop_reason == "tool_use":
-                self._stand("open")
+                self._end_on("open")
             elif message.stop_reason == "end_turn":
                 self._end_own_turn()
         for block in message.content if isinstance(message.content, list) else ():
             if block.type == "tool_use":
                 calls.begin(draft, block)
-                self._stand("open")
+                self._end_on("open")
 
     def queue(self, record: Record) -> None:
         """A message that leaves the queue by `remove` was absorbed mid-turn, with no record."""
@@ -107,7 +109,7 @@ class Conversation:
 
     def api_error(self, _: Record) -> None:
         if self._draft.tail.ending == "open":
-            self._stand("error", "The API request failed and was being retried")
+            self._end_on("error", "The API request failed and was being retried")
 
     def close(self) -> None:
         """Work out what the last turn waits on. Only the last is worth the cost."""
@@ -116,9 +118,10 @@ class Conversation:
             tail.text = closing_question(self._last_reply)
             tail.ending = "asked" if tail.text else "done"
         for event in self._draft.mark.calls.values() if tail.ending == "open" else ():
-            if event.kind in ("question", "plan") and event.time >= tail.turn_began:
-                tail.ending = "question" if event.kind == "question" else "plan"
-                tail.text = event.text if event.kind == "question" else plan_title(event.text)
+            if isinstance(event, Question) and event.time >= tail.turn_began:
+                tail.ending, tail.text = "question", event.text
+            elif isinstance(event, Plan) and event.time >= tail.turn_began:
+                tail.ending, tail.text = "plan", plan_title(event.text)
 
     def _hear(self, record: Record, said: Said) -> None:
         draft = self._draft
@@ -130,19 +133,20 @@ class Conversation:
             case "builtin":
                 self._builtin(record, said.text)
             case "shell" if not only_runs_readback(said.text):
-                event = commands.begin(draft, self._name(record), said.text, "")
-                calls.await_result(draft, event, self._name(record), "!")
+                event = runs.begin(draft, self._name(record), said.text, "")
+                event.by_user = True
+                calls.await_result(draft, event, self._name(record), TYPED_SHELL)
                 draft.facts.ended = max(draft.facts.ended, draft.mark.time)
             case "shell_output":
                 self._shell_output(said.text)
             case "summary":
-                self._say("summary", record, said.text)
+                self._say(events.Compaction, record, said.text)
             case "notification":
                 self._end_own_turn()
-                commands.finish_job(draft, said.text)
+                runs.finish_job(draft, said.text)
             case "interrupt" if draft.mark.events:
-                draft.add("notice", self._name(record), "Interrupted by the user")
-                self._stand("interrupted")
+                draft.add(self._name(record), events.Notice("Interrupted by the user"))
+                self._end_on("interrupted")
 
     def _prompt(self, record: Record, said: Said) -> None:
         draft, name = self._draft, self._name(record)
@@ -153,20 +157,20 @@ class Conversation:
             return
         text = draft.clean(said.text, MAX_SCRIPTED_PROMPT if draft.facts.headless else MAX_TEXT)
         if said.source == "plan":
-            draft.add("plan", name, text).outcome = "ok"
+            draft.add(name, Plan(text, outcome="ok"))
         elif said.source == "custom":
-            draft.add("slash", name, text, "custom")
+            draft.add(name, SlashCommand(text, starts_work=True))
         elif not self._was_absorbed(text, record):
             self._absorb(name, text)
         draft.mark.absorbed.clear()
-        self._stand("open")
+        self._end_on("open")
 
     def _end_own_turn(self) -> None:
         if not self._draft.agent:
             self._draft.mark.own_turn = False
 
     def _absorb(self, name: str, text: str) -> None:
-        self._draft.add("prompt", name, text, "correction" if is_correction(text) else "")
+        self._draft.add(name, Prompt(text, is_correction=is_correction(text)))
         self._decide(name, text, "user")
 
     def _was_absorbed(self, text: str, record: Record) -> bool:
@@ -180,7 +184,7 @@ class Conversation:
         typed = ""
         for said in _said_in(content, author):
             if said.source == "notification":
-                commands.finish_job(self._draft, said.text)
+                runs.finish_job(self._draft, said.text)
             elif said.source == "typed" and not re.match(r"/[\w:-]+(?:\s|$)", said.text):
                 typed = self._draft.clean(said.text)
         return typed
@@ -192,7 +196,7 @@ class Conversation:
             self._draft.mark.warm_ups = [
                 a for a in self._draft.mark.warm_ups if a != self._draft.agent
             ]
-            self._say("brief", record, text)
+            self._say(events.Brief, record, text)
 
     def _builtin(self, record: Record, line: str) -> None:
         if _OWN_COMMAND.match(line):
@@ -200,37 +204,43 @@ class Conversation:
         elif line.startswith("/goal "):
             self._prompt(record, Said("custom", line))  # Built in, but it sets Claude to work.
         elif " " in line:
-            self._say("slash", record, line)
+            self._say(SlashCommand, record, line)
         elif line == "/clear" and not self._draft.mark.events:
             self._draft.facts.after_clear = True
 
     def _shell_output(self, text: str) -> None:
         draft = self._draft
-        if typed := [event for event in draft.mark.calls.values() if event.tool == "!"]:
-            event = draft.events[typed[-1].number] = draft.mark.calls.pop(typed[-1].call)
-            event.result = draft.offset
-            commands.finish_typed(draft, event, text)
+        if typed := [c for c in draft.mark.calls.values() if isinstance(c, Command) and c.by_user]:
+            event = draft.events[typed[-1].number] = typed[-1]
+            del draft.mark.calls[event.call]
+            event.result_offset = draft.offset
+            runs.finish_typed(draft, event, text)
 
     def _reply(self, record: Record, text: str, *, synthetic: bool) -> None:
         draft = self._draft
         if record.is_api_error_message or (synthetic and _CLIENT_ERROR.search(text[:200])):
-            notice = draft.add("notice", self._name(record), draft.clean(text, 300))
-            self._stand("error", notice.text)
+            notice = draft.add(self._name(record), events.Notice(draft.clean(text, 300)))
+            self._end_on("error", notice.text)
         elif not draft.mark.own_turn and text not in ("No response requested.", "(no content)"):
-            text = self._say("reply", record, text)
-            self._stand("done")
+            text = self._say(Reply, record, text)
+            self._end_on("done")
             if not draft.agent:
                 self._last_reply = text
                 self._decide(self._name(record), text, "assistant")
 
-    def _say(self, kind: Kind, record: Record, text: str) -> str:
-        return self._draft.add(kind, self._name(record), self._draft.clean(text)).text
+    def _say(
+        self,
+        kind: type[events.Compaction | events.Brief | SlashCommand | Reply],
+        record: Record,
+        text: str,
+    ) -> str:
+        return self._draft.add(self._name(record), kind(self._draft.clean(text))).text
 
     def _decide(self, name: str, text: str, who: str) -> None:
         for number, quote in enumerate(decisions(text, by_user=who == "user")):
-            self._draft.decide(f"{name}/{number}", quote, who, "stated")
+            self._draft.decide(f"{name}/{number}", events.Decision(quote, author=who))
 
-    def _stand(self, ending: Ending, text: str = "") -> None:
+    def _end_on(self, ending: Ending, text: str = "") -> None:
         draft, now = self._draft, self._draft.mark.time
         # Asking readback is not work, and it leaves an earlier question as it stood.
         if draft.mark.own_turn:

@@ -1,16 +1,20 @@
 """Collects a file's events as it is read. No text gets into an event unredacted."""
 
 from functools import lru_cache, partial
+from typing import TypeVar
 
 from msgspec import Struct, field
 
+from readback.model.events import AnyEvent, AnyToolUse, Decision, key_of
+from readback.model.session import FileFacts, Identity, Tail
 from readback.privacy.inert import printable
 from readback.privacy.redaction import Redactor
-from readback.transcripts.events import Event, Facts, Identity, Kind, Tail, key_of
 
 MAX_TEXT = 64_000
 MAX_PATH = 4_096
 _REDACTION_MARGIN = 4_000
+
+E = TypeVar("E", bound=AnyEvent)
 
 
 class Bookmark(Struct, omit_defaults=True, gc=False):
@@ -21,14 +25,14 @@ class Bookmark(Struct, omit_defaults=True, gc=False):
     mid_line: bool = False
     events: int = 0
     time: int = 0
-    facts: Facts = field(default_factory=Facts)
+    facts: FileFacts = field(default_factory=FileFacts)
     # The parent chain.
     tip: str = ""
     jump: str = ""
     turn_offset: int = -1
     summaries: dict[str, int] = {}
-    # Work that a later record settles.
-    calls: dict[str, Event] = {}
+    # Work whose outcome a later record gives.
+    calls: dict[str, AnyToolUse] = {}
     jobs: dict[str, str] = {}
     sensitive: list[str] = []
     queue: list[str] = []
@@ -47,7 +51,7 @@ class Draft:
         self.facts = mark.facts
         self.tail = mark.facts.tail = mark.facts.tail or Tail()
         self.error_lines = error_lines
-        self.events: dict[int, Event] = {}
+        self.events: dict[int, AnyEvent] = {}
         """New events, and earlier ones that changed, by number."""
         self.clean_name = partial(_clean_name, redactor)
         self._redactor = redactor
@@ -59,19 +63,17 @@ class Draft:
     def clean(self, text: str, limit: int = MAX_TEXT) -> str:
         return _clean(self._redactor, text, limit) if text else ""
 
-    def add(self, kind: Kind, name: str, text: str = "", detail: str = "") -> Event:
-        """Append an event of text that is already clean. `name` is the same in all its copies."""
+    def add(self, name: str, event: E) -> E:
+        """Append an event whose text is already clean. `name` is the same in all its copies."""
         mark = self.mark
-        event = Event(
-            mark.events, key_of(name), kind, mark.time, text, detail, self.agent, self.facts.branch
-        )
-        event.offset = self.offset
+        event.number, event.key, event.time = mark.events, key_of(name), mark.time
+        event.agent, event.branch, event.offset = self.agent, self.facts.branch, self.offset
         self.events[mark.events] = event
         mark.events += 1
         return event
 
-    def decide(self, name: str, quote: str, who: str, how: str) -> None:
-        self.add("decision", f"{name}/decision", quote, who).tool = how
+    def decide(self, name: str, decision: Decision) -> None:
+        self.add(f"{name}/decision", decision)
 
     def skip(self, what: str) -> None:
         skipped = self.facts.skipped

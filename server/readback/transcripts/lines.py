@@ -3,17 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from io import BytesIO
 from typing import BinaryIO, TypeVar
 
 import msgspec
 
-from readback.transcripts.records import Link, Record
+from readback.transcripts.records import Record, RecordHead
 
 MAX_LINE = 32 << 20
 NEWLINE = ord("\n")
 FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
-_FIRST_BLOCK, _LARGEST_BLOCK = 1 << 14, 1 << 19
 _MAX_FALSE_STARTS = 64
 _OBJECT_START = re.compile(r'\{\s*"')
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -27,50 +25,34 @@ def lines(file: BinaryIO, offset: int) -> Iterator[tuple[int, int, bytes | None]
 
     The caller may move about in the file meanwhile.
     """
-    # `readline` on a file tests byte after byte once a line outgrows its buffer; on a block in
-    # memory it uses memchr. Blocks start small, since many callers want a single line.
-    size = _FIRST_BLOCK
     while True:
         file.seek(offset)
-        start = offset
-        for line in BytesIO(file.read(min(size, MAX_LINE))):
-            if line[-1] != NEWLINE:
-                break
-            end = offset + len(line)
-            yield offset, end, line
-            offset = end
-        if offset == start:
-            offset, single = _long_or_last_line(file, start)
-            if offset == start:
+        line = file.readline(MAX_LINE)
+        start, offset = offset, offset + len(line)
+        if len(line) < MAX_LINE or line[-1] == NEWLINE:
+            if line:
+                yield start, offset, line
+            if not line.endswith(b"\n"):
                 return
-            yield start, offset, single
-            if single and single[-1] != NEWLINE:
-                return
-        size = min(4 * size, _LARGEST_BLOCK)
+            continue
+        while (rest := file.readline(1 << 20)) and rest[-1] != NEWLINE:
+            pass
+        if not rest:
+            return  # An oversized line has no end until its newline is written.
+        offset = file.tell()
+        yield start, offset, None
 
 
-def _long_or_last_line(file: BinaryIO, start: int) -> tuple[int, bytes | None]:
-    """The line's end, and the line. An oversized one has no end until its newline is written."""
-    file.seek(start)
-    line = file.readline(MAX_LINE)
-    if len(line) < MAX_LINE or line[-1] == NEWLINE:
-        return start + len(line), line
-    while line := file.readline(1 << 20):
-        if line[-1] == NEWLINE:
-            return file.tell(), None
-    return start, None
-
-
-def records(line: bytes) -> tuple[list[Link], bool]:
+def records(line: bytes) -> tuple[list[RecordHead], bool]:
     """The records of a line, and whether it was sound.
 
-    A record with a field of the wrong type comes back as a bare Link.
+    A record with a field of the wrong type comes back as a bare RecordHead.
     """
     try:
         return [_decode(line)], True
     except FAULTS:
         pieces, sound = salvage(line)
-    found = (part(piece, Record) or part(piece, Link) for piece in pieces)
+    found = (part(piece, Record) or part(piece, RecordHead) for piece in pieces)
     whole = [record for record in found if record]
     return whole, sound and len(whole) == len(pieces)
 

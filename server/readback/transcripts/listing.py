@@ -1,14 +1,76 @@
 """Lists and stamps the files that are indexed. This runs on every call."""
 
 import os
+import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from readback.privacy.hiding import MARKER
-from readback.transcripts.store import HISTORY, INDEXED, Stamp, Store, stamp_of
-from readback.transcripts.watch import Watcher
+from readback.transcripts.layout import HISTORY, PROJECTS
+from readback.transcripts.store import INDEXED, Stamp, Store, stamp_of
+
+# A network or shared file system reports only the changes made from this machine.
+_LOCAL = ("ext4", "xfs", "btrfs", "zfs", "f2fs", "tmpfs", "overlay")
+_SHARE_OF_WATCHES = 32
+"""Watches are a limited resource of the user's, and editors need them too."""
+
+
+class Watcher:
+    """Asks Linux what changed, so that a running server need not `stat` every file.
+
+    The kernel queues an event before the write that causes it returns, so nothing is missed.
+    """
+
+    _content: int
+    _mask: int
+    _most: int
+    _root: Path
+    _folders: dict[int, str]
+    _queue: Any
+
+    def __init__(self, root: Path) -> None:
+        """Raises OSError where watching is not possible or not reliable."""
+        if sys.platform != "linux" or _file_system(root) not in _LOCAL:
+            raise OSError("this store cannot be watched")
+        from inotify_simple import INotify, flags
+
+        self._content = flags.MODIFY | flags.ATTRIB
+        names = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
+        self._mask = self._content | names | flags.DELETE_SELF | flags.MOVE_SELF | flags.ONLYDIR
+        limit = int(Path("/proc/sys/fs/inotify/max_user_watches").read_text())
+        self._most = limit // _SHARE_OF_WATCHES
+        self._root = root
+        self._folders = {}
+        self._queue = INotify()
+
+    def add(self, folder: str) -> None:
+        """To be called before the folder is listed."""
+        if len(self._folders) >= self._most:
+            raise OSError("too many folders to watch")
+        self._folders[self._queue.add_watch(self._root / folder, self._mask)] = folder
+
+    def changed_files(self) -> set[str] | None:
+        """The files written since the last call. None if anything came, went or was missed."""
+        events = self._queue.read(timeout=0)
+        if any(event.mask & ~self._content for event in events):
+            return None
+        return {f"{self._folders[event.wd]}/{event.name}" for event in events}
+
+    def close(self) -> None:
+        self._queue.close()
+
+
+def _file_system(root: Path) -> str:
+    import psutil
+
+    # Later mounts cover earlier ones, and one inside the store brings in another file system.
+    mounts = {mount.mountpoint: mount.fstype for mount in psutil.disk_partitions(all=True)}
+    if any(point.startswith(f"{root}{os.sep}") for point in mounts):
+        return ""
+    return next((mounts[str(p)] for p in (root, *root.parents) if str(p) in mounts), "")
+
 
 # Some file systems keep times to two seconds, so a folder this fresh may change unseen.
 _SETTLED_NS = 2_500_000_000
@@ -17,6 +79,10 @@ _SETTLED_NS = 2_500_000_000
 class Listing(NamedTuple):
     files: dict[str, Stamp]
     markers: list[str]
+
+
+def loose_transcripts(files: dict[str, Stamp]) -> list[str]:
+    return [path for path, s in files.items() if s.mode & 0o044 and path.endswith(".jsonl")]
 
 
 class _Folder(NamedTuple):
@@ -31,8 +97,8 @@ class Lister:
     """Costs one `stat` a file, or with a watcher, one for each file that was written."""
 
     def __init__(self, store: Store, *, watch: bool = False) -> None:
-        self.focus: Callable[[str], bool] | None = None
-        """If set, says which folders under projects/ are listed."""
+        self.focus: tuple[str, ...] = ("",)
+        """A project's folder is listed only if its path starts with one of these."""
         self._store = store
         self._folders: dict[str, _Folder] = {}
         self._watcher: Watcher | None = None
@@ -63,7 +129,7 @@ class Lister:
 
     def _identify_root(self) -> tuple[int, int] | None:
         try:
-            status = os.lstat(self._store.prefix + "projects")
+            status = os.lstat(self._store.prefix + PROJECTS)
         except OSError:
             return None
         return status.st_dev, status.st_ino
@@ -71,11 +137,11 @@ class Lister:
     def _walk(self) -> None:
         files, markers = self._last = Listing({}, [])
         self._unwatched, prefix = [HISTORY], self._store.prefix
-        todo = [] if os.path.islink(prefix + "projects") else ["projects"]
+        todo = [] if os.path.islink(prefix + PROJECTS) else [PROJECTS]
         for path in todo:
             if not (folder := self._folder(path)):
                 continue
-            todo += filter(self.focus, folder.folders) if path == "projects" else folder.folders
+            todo += (name for name in folder.folders if f"{name}/".startswith(self.focus))
             markers += folder.markers
             self._unwatched += folder.links
             for name in folder.files:

@@ -1,5 +1,6 @@
 """The client processes that are running now, from sessions/*.json."""
 
+import re
 import sys
 from functools import cache
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from msgspec import Struct
 
 from readback.transcripts.store import Store
 
+_REGISTERS_SINCE = [2, 1, 358]
+"""The earliest client that is known to write sessions/<pid>.json."""
 _CLOCK_SLACK_MS = 5_000
 
 
@@ -21,6 +24,14 @@ class Process(Struct, rename="camel"):
     status: str | None = None
     waiting_for: str | None = None
     status_updated_at: float = 0
+
+    @property
+    def wants_input(self) -> bool:
+        return self.waiting_for == "input needed"
+
+    @property
+    def wants_permission(self) -> bool:
+        return self.waiting_for == "permission prompt"
 
 
 class Processes(NamedTuple):
@@ -49,6 +60,10 @@ def registered(store: Store) -> list[Process]:
         except (OSError, ValueError, RecursionError):
             continue
     return found
+
+
+def registers_itself(version: str) -> bool:
+    return [int(number) for number in re.findall(r"\d{1,9}", version)] >= _REGISTERS_SINCE
 
 
 def is_alive(process: Process) -> bool:

@@ -6,16 +6,15 @@ from contextlib import suppress
 from datetime import datetime
 from typing import BinaryIO
 
+from readback.model.events import Prompt, PullRequest, Reply, Title
+from readback.model.session import DAMAGED, MISHANDLED, OVERSIZED
 from readback.transcripts.chain import Chain
 from readback.transcripts.conversation import Conversation
 from readback.transcripts.draft import MAX_PATH, Draft
 from readback.transcripts.lines import NEWLINE, is_whole, lines, records, records_at
-from readback.transcripts.projects import project_of
-from readback.transcripts.records import Link, Record, allowlist, type_name
+from readback.transcripts.records import Record, RecordHead, allowlist, type_name
+from readback.transcripts.repositories import project_of
 
-DAMAGED, OVERSIZED = "damaged lines", "oversized lines"
-MISHANDLED = "mishandled records"
-"""Counts a fault of readback's own, where DAMAGED counts one of the file's."""
 PASS_BYTES = 16 << 20
 """A pass stops after about this much, which keeps memory flat on a huge transcript."""
 _MESSAGES = ("user", "assistant")
@@ -92,12 +91,12 @@ class _Reader:
                 break
         self._talk.close()
         if draft.events and not draft.identity.first_key:
-            said = (event for event in draft.events.values() if event.kind in ("prompt", "reply"))
+            said = (event for event in draft.events.values() if isinstance(event, Prompt | Reply))
             draft.identity.first_key = next((event.key for event in said), 0)
         mark.fingerprint = fingerprint(self._file, mark.offset)
         return mark.offset >= stop
 
-    def _take(self, record: Link, handlers: _Handlers) -> None:
+    def _take(self, record: RecordHead, handlers: _Handlers) -> None:
         draft = self._draft
         try:
             if (uuid := record.uuid) and not record.is_sidechain:
@@ -111,7 +110,7 @@ class _Reader:
         except Exception:
             draft.skip(MISHANDLED)
 
-    def _handle(self, record: Link, handlers: _Handlers) -> None:
+    def _handle(self, record: RecordHead, handlers: _Handlers) -> None:
         draft = self._draft
         is_message = record.type in _MESSAGES
         name = record.type if is_message else type_name(record)
@@ -170,7 +169,7 @@ class _Reader:
         draft, facts = self._draft, self._draft.facts
         title = draft.clean(record.custom_title or record.ai_title or record.summary or "", 200)
         if title and title not in (facts.custom_title, facts.client_title):
-            draft.add("title", f"{draft.identity.session}/{draft.mark.events}/{title}", title)
+            draft.add(f"{draft.identity.session}/{draft.mark.events}/{title}", Title(title))
         if record.type == "custom-title":
             facts.custom_title = title
         elif title:
@@ -195,7 +194,7 @@ class _Reader:
         url = draft.clean(record.pr_url or "", 400)
         if url and url not in draft.mark.pull_requests:
             draft.mark.pull_requests.append(url)
-            draft.add("pr", f"{url}/{record.timestamp}", url)
+            draft.add(f"{url}/{record.timestamp}", PullRequest(url))
 
     def _worktree(self, record: Record) -> None:
         if (worktree := record.worktree_session) and worktree.original_cwd:

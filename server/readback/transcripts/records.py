@@ -32,18 +32,18 @@ class Message(Struct, gc=False):
     stop_reason: str | None = None
 
 
-class Origin(Struct, gc=False):
+class Sender(Struct, gc=False):
     kind: str = ""
 
 
-class Typed(Struct, gc=False):
+class Tagged(Struct, gc=False):
     type: str = ""
 
 
-class Attachment(Typed, gc=False, rename="camel"):
+class Attachment(Tagged, gc=False, rename="camel"):
     prompt: Content = None
     command_mode: str | None = None
-    origin: Origin | None = None
+    origin: Sender | None = None
 
 
 class Fork(Struct, gc=False, rename="camel"):
@@ -62,7 +62,7 @@ class Permission(Struct, gc=False):
     source: str = ""
 
 
-class Link(Struct, gc=False, rename="camel"):
+class RecordHead(Struct, gc=False, rename="camel"):
     """What every record gives, dropped ones too: its type and its place in the parent chain."""
 
     type: str
@@ -70,10 +70,10 @@ class Link(Struct, gc=False, rename="camel"):
     parent_uuid: str | None = None
     is_sidechain: bool | None = None
     subtype: str | None = None
-    attachment: Typed | None = None
+    attachment: Tagged | None = None
 
 
-class Record(Link, gc=False, rename="camel"):
+class Record(RecordHead, gc=False, rename="camel"):
     timestamp: str | None = None
     session_id: str | None = None
     agent_id: str | None = None
@@ -87,7 +87,7 @@ class Record(Link, gc=False, rename="camel"):
     is_meta: bool | None = None
     is_compact_summary: bool | None = None
     is_api_error_message: bool | None = None
-    origin: Origin | None = None
+    origin: Sender | None = None
     prompt_source: str | None = None
     turn_position: Position | None = None
     forked_from: Fork | None = None
@@ -119,7 +119,7 @@ def allowlist() -> Allowlist:
     return Allowlist(document["read"], document["ignored"])
 
 
-def type_name(record: Link) -> str:
+def type_name(record: RecordHead) -> str:
     if record.type == "system":
         return f"system/{record.subtype or ''}"
     if record.type == "attachment":

@@ -4,18 +4,26 @@ import os
 import re
 import stat
 from pathlib import Path
-from typing import BinaryIO, Final
+from typing import BinaryIO
 
-HISTORY = "history.jsonl"
+from msgspec import Struct
+
 INDEXED = re.compile(r"projects/(?:.+\.jsonl|[^/]+/memory/[^/]+\.md)|history\.jsonl", re.DOTALL)
 _ON_REQUEST = re.compile(r"sessions/[^/]+\.json|projects/[^/]+/[^/]+/tool-results/[^/]+\.txt")
 
-Stamp = tuple[int, int, int, int, int]
-"""Size, modification time, change time, inode and mode: one changes whenever the file does."""
-SIZE: Final = 0
-MODIFIED: Final = 1
-INODE: Final = 3
-MODE: Final = 4
+
+class Stamp(Struct, frozen=True, array_like=True, gc=False):
+    """Some part of it changes whenever the file does."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+    inode: int
+    mode: int
+
+    @property
+    def modified(self) -> int:
+        return self.modified_ns // 1_000_000
 
 
 class Store:
@@ -33,7 +41,7 @@ class Store:
         if not stat.S_ISREG(os.fstat(handle).st_mode):
             os.close(handle)
             raise PermissionError(f"{path} is not a regular file")
-        return open(handle, "rb")
+        return open(handle, "rb", buffering=1 << 16)
 
     def resolve(self, path: str) -> str:
         """Where a path really leads, if that is to an allowed file of the same sort."""
@@ -54,4 +62,4 @@ class Store:
 
 
 def stamp_of(s: os.stat_result) -> Stamp:
-    return (s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino, s.st_mode)
+    return Stamp(s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino, s.st_mode)

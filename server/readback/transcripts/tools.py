@@ -1,13 +1,18 @@
-"""The fields that are read from tool inputs and results."""
+"""The fields that are read from tool inputs and results, and what a result says of its call."""
 
 import re
 
 from msgspec import Raw, Struct, field
 
+from readback.model.events import Outcome
 from readback.transcripts.lines import part
-from readback.transcripts.records import Block, texts_of
+from readback.transcripts.records import Block, Record, texts_of
+from readback.transcripts.typed import without_wrappers
 
 SHELLS = ("Bash", "PowerShell")
+TYPED_SHELL = "!"
+"""Stands for the tool of a command that the person typed."""
+DELEGATORS = ("Agent", "Task")
 EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _REMINDER = re.compile(r"<system-reminder>.*?(?:(</system-reminder>)|\Z)", re.DOTALL)
 
@@ -33,7 +38,7 @@ class EditInput(Replacement, gc=False):
         return self.content or self.new_source or replaced
 
 
-class Todo(Struct, gc=False):
+class TodoItem(Struct, gc=False):
     content: str = ""
     status: str = ""
 
@@ -42,7 +47,7 @@ class Option(Struct, gc=False):
     label: str = ""
 
 
-class Question(Struct, gc=False):
+class AskedQuestion(Struct, gc=False):
     question: str = ""
     options: list[Option] = []
 
@@ -54,8 +59,8 @@ class CallInput(Struct, gc=False):
     path: str | None = None
     skill: str = ""
     plan: str = ""
-    questions: list[Question] = []
-    todos: list[Todo] = []
+    questions: list[AskedQuestion] = []
+    todos: list[TodoItem] = []
     subject: str = ""
     status: str = ""
     task_id: str | int = field(default="", name="taskId")
@@ -101,17 +106,17 @@ class ShellEdits(Struct, gc=False, rename="camel"):
     deleted_files: list[str] = []
 
 
-class Commit(Struct, gc=False):
+class GitCommit(Struct, gc=False):
     sha: str = ""
 
 
-class PullRequest(Struct, gc=False):
+class GitPullRequest(Struct, gc=False):
     url: str = ""
 
 
 class GitOperation(Struct, gc=False):
-    commit: Commit | None = None
-    pr: PullRequest | None = None
+    commit: GitCommit | None = None
+    pr: GitPullRequest | None = None
 
 
 class ShellResult(Struct, gc=False, rename="camel"):
@@ -162,3 +167,49 @@ def _unless_mentioned(reminder: re.Match[str]) -> str:
     start = reminder.start()
     is_closed, opens_line = reminder[1], not start or reminder.string[start - 1] == "\n"
     return "" if is_closed or opens_line else reminder[0]
+
+
+_REFUSED_BY_PERSON = ("The user doesn't want to", "User rejected", "User chose to stay in plan")
+_DENIED = re.compile(
+    r"(?:<tool_use_error>)?(?:Blocked:|Permission (?:to use|for this)|Claude requested permissions"
+    r"|This (?:Bash )?command (?:requires approval|contains multiple operations)"
+    r"|[^\n]{1,300} was blocked\. For security"
+    r"|PreToolUse:|Hook PreToolUse|\w+ operation blocked by hook)"
+)
+_CANCELLED = re.compile(
+    r"(?:Exit code \d+\n)?(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled:"
+    r"|\[Request interrupted by user|\[Tool call interrupted|Interrupted by user)"
+)
+_EXIT_CODE = re.compile(r"Exit code (-?\d{1,10})\b\n?")
+
+
+def outcome_of_error(record: Record, text: str) -> Outcome:
+    """`is_error` also covers calls that never ran."""
+    if record.tool_call_ended or _CANCELLED.match(text):
+        return "interrupted"
+    if record.tool_denial_kind or text.startswith(_REFUSED_BY_PERSON) or _DENIED.match(text):
+        return "refused"
+    return "failed"
+
+
+def stopped_by_person(record: Record, text: str) -> bool:
+    if record.permission_decision and record.permission_decision.source == "config":
+        return False
+    return text.startswith((*_REFUSED_BY_PERSON, "[Request interrupted by user"))
+
+
+def feedback_in(record: Record, text: str) -> str:
+    """The reason that the person gave for refusing."""
+    if not record.user_feedback and not text.startswith(_REFUSED_BY_PERSON):
+        return ""
+    said = record.user_feedback or text.partition("the user said:")[2]
+    said = said or text.partition("reason for the rejection:")[2]
+    if said.lstrip().startswith("The user wants to clarify"):
+        return ""  # The client's words for the choice to discuss a question.
+    return without_wrappers(said).partition("\n\nNote: The user's next message")[0].strip()
+
+
+def split_exit_code(text: str) -> tuple[int | None, str]:
+    """Clients before 2.0.37 record no code."""
+    match = _EXIT_CODE.match(text)
+    return (int(match[1]), text[match.end() :]) if match else (None, text)

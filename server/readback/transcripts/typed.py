@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-Source = Literal[
+Voice = Literal[
     "typed", "builtin", "custom", "shell", "shell_output", "plan", "summary", "interrupt",
     "notification", "injected",
 ]  # fmt: skip
@@ -15,7 +15,7 @@ _WRAPPED = re.compile(
     re.DOTALL,
 )
 _OPENING_TAG = re.compile(r"<([a-z]+(?:[-_][a-z]+)+)[ >]")
-_BY_TAG: dict[str, Source] = {
+_BY_TAG: dict[str, Voice] = {
     "bash-stdout": "shell_output",
     "bash-stderr": "shell_output",
     "task-notification": "notification",
@@ -24,7 +24,7 @@ _BY_TAG: dict[str, Source] = {
     "local-command-stderr": "injected",
     "local-command-caveat": "injected",
 }
-_BY_OPENING: dict[str, Source] = {
+_BY_OPENING: dict[str, Voice] = {
     "[Request interrupted by user": "interrupt",
     "This session is being continued from a previous conversation": "summary",
     "Implement the following plan:": "plan",
@@ -46,7 +46,7 @@ _CLIENT_FOOTERS = re.compile(
 
 
 class Said(NamedTuple):
-    source: Source
+    source: Voice
     text: str = ""
 
 

@@ -1,0 +1,245 @@
+"""The questions that readback answers. MCP, the command line and the docs all come from here."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+WAITS_FOR = 3 * 86_400_000
+"""How long a closed session's question waits, in milliseconds."""
+MAX_LIMIT = 1000
+MAX_QUERY = 2_000
+MAX_TRACEBACK = 50_000
+
+Name = Annotated[str, Meta(max_length=MAX_QUERY)]
+State = Literal[
+    "waiting", "waiting_permission", "waiting_question", "waiting_plan", "asked", "running",
+    "interrupted", "cut_off", "error", "done",
+]  # fmt: skip
+
+COMMON = {
+    "when": "today, yesterday, week, 7d, monday, 2026-12-03, Dec 3, a range A..B, or all",
+    "project": "a name, a path, current or all",
+    "session": "an id, its prefix, a title fragment, current, last or all",
+    "limit": f"how many, up to {MAX_LIMIT}",
+    "offset": "how many to skip",
+}
+"""Parameters that mean the same everywhere. The server's instructions explain them once."""
+
+
+class Query(Struct, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Paged(Query, kw_only=True):
+    limit: Annotated[int, Meta(ge=1, le=MAX_LIMIT)] | None = None
+    offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
+
+    def page(self, budgeted: bool, default: int = 50) -> slice:
+        """A model gets no more than its budget shows, so no more than that is worked out."""
+        size = self.limit or (min(default, 40) if budgeted else default)
+        return slice(self.offset, self.offset + min(size, 200 if budgeted else MAX_LIMIT))
+
+
+class Scoped(Paged, kw_only=True):
+    when: Name = ""
+    project: Name = ""
+    session: Name = ""
+
+
+class BriefingQuery(Scoped, kw_only=True):
+    when: Name = "today"
+
+
+class SessionsQuery(Scoped, kw_only=True):
+    state: State | None = None
+
+
+class SearchQuery(Scoped, kw_only=True):
+    query: Name
+    also: Annotated[list[Name], Meta(max_length=8, description="other phrasings, fused")] = []
+
+
+class ReadQuery(Scoped, kw_only=True):
+    ref: Annotated[Name, Meta(description="a reference from another answer")] = ""
+
+
+class SummaryQuery(Query, kw_only=True):
+    session: Name = "last"
+    project: Name = ""
+
+
+class FilesQuery(Scoped, kw_only=True):
+    path: Annotated[Name, Meta(description="a path, fragment or glob")] = ""
+    all: Annotated[bool, Meta(description="also changes that failed or were refused")] = False
+
+
+class CommandsQuery(Scoped, kw_only=True):
+    text: Annotated[Name, Meta(description="text in the command, description or error")] = ""
+    failed: Annotated[bool, Meta(description="failures only")] = False
+
+
+class ShowQuery(Paged, kw_only=True):
+    id: Annotated[Name, Meta(description="a reference or tool use id")]
+
+
+class RecoverQuery(Scoped, kw_only=True):
+    path: Name
+    at: Annotated[Name, Meta(description="a time, or an operation's reference or id")] = ""
+
+
+class FixQuery(Scoped, kw_only=True):
+    error: Annotated[str, Meta(max_length=MAX_TRACEBACK)]
+
+
+class ContextQuery(Query, kw_only=True):
+    project: Name = ""
+    detail: Literal["brief", "normal", "detailed"] = "normal"
+
+
+class PatternsQuery(Scoped, kw_only=True):
+    pass
+
+
+class ProjectsQuery(Scoped, kw_only=True):
+    pass
+
+
+class StatusQuery(Query, kw_only=True):
+    pass
+
+
+class NewSessionQuery(Query, kw_only=True):
+    pass
+
+
+class CompactionQuery(Query, kw_only=True):
+    pass
+
+
+class FailureQuery(Query, kw_only=True):
+    error: str = ""
+
+
+class Tool(NamedTuple):
+    name: str
+    command: str
+    query: type[Query]
+    about: str = ""
+    """It names a sibling by its command, in braces."""
+    argument: str = ""
+    """The parameter that the command line takes without a flag."""
+    by_period: bool = False
+    """Files last written before the period can hold nothing for it."""
+    caller: Literal["", "default", "reach"] = ""
+    """Whether the calling session is its default, or decides what it may show."""
+
+    def named(self, *, as_command: bool) -> str:
+        return f"`readback {self.command}`" if as_command else self.name
+
+    def description(self, *, as_command: bool = False) -> str:
+        return self.about.format_map({t.command: t.named(as_command=as_command) for t in TOOLS})
+
+
+# fmt: off
+BRIEFING = Tool(
+    "get_briefing", "briefing", BriefingQuery,
+    "What waits on the user, then what each Claude Code session did in a period (default "
+    "today), by project. {sessions} gives a plain list.",
+    "when", by_period=True,
+)
+SESSIONS = Tool(
+    "list_sessions", "sessions", SessionsQuery,
+    "Sessions by period, project and state, newest first. State waiting gives those that "
+    "wait on the user.",
+    by_period=True,
+)
+SEARCH = Tool(
+    "search_history", "search", SearchQuery,
+    "Finds where something was said, decided or done in past sessions. Takes a question, "
+    'keywords, "phrases", -exclusions and the filters project: branch: session: file: tool: '
+    "role: machine: before: after: kind:decision|solution|plan|command|memory. "
+    "{read} opens a hit.",
+    "query",
+)
+READ = Tool(
+    "read_session", "read", ReadQuery,
+    "The turns of a session, or those around a reference. {summary} is shorter.",
+    "session",
+)
+SUMMARY = Tool(
+    "get_session_summary", "summary", SummaryQuery,
+    "One session's goal, outcome, decisions, open todos, files, failing commands, commits "
+    "and resume command. Defaults to the project's last session.",
+    "session",
+)
+FILES = Tool(
+    "list_file_changes", "files", FilesQuery,
+    "Files created, updated and deleted, newest first, and for which request. Defaults to "
+    "the calling session; session all widens it. {show} gives a diff.",
+    "path", by_period=True, caller="default",
+)
+COMMANDS = Tool(
+    "list_bash_history", "commands", CommandsQuery,
+    "Shell commands with outcome, exit code and error line, newest first. Defaults to the "
+    "calling session; session all widens it. {show} gives the output.",
+    "text", by_period=True, caller="default",
+)
+SHOW = Tool(
+    "show_operation", "show", ShowQuery,
+    "The diff of one file change, or the output of one command. Paged by line.",
+    "id", caller="reach",
+)
+RECOVER = Tool(
+    "recover_file", "recover", RecoverQuery,
+    "A file's whole content at a point in time (default: the last known), rebuilt from "
+    "recorded edits, and whether it is exact. Writes nothing. Paged by line.",
+    "path", caller="reach",
+)
+FIX = Tool(
+    "find_solutions", "fix", FixQuery,
+    "How an error was fixed before: the failure, the edits and commands after it, and the "
+    "rerun that passed. Takes an error line, a traceback or a description.",
+    "error",
+)
+PATTERNS = Tool(
+    "find_patterns", "patterns", PatternsQuery,
+    "What recurs across sessions: errors, command sequences, topics, most changed files, "
+    "and corrections that the user keeps repeating.",
+)
+PROJECTS = Tool(
+    "list_projects", "projects", ProjectsQuery,
+    "Projects with their session counts and dates.",
+    by_period=True,
+)
+CONTEXT = Tool(
+    "get_project_context", "context", ContextQuery,
+    "What a new session should know about a project (default: the current one): where work "
+    "left off, what waits, todos, decisions, fixes, commands that pass, memory notes.",
+    "project",
+)
+STATUS = Tool(
+    "get_status", "status", StatusQuery,
+    "What history is covered, how fresh the index is, unknown records, settings and sync.",
+)
+TOOLS = (
+    BRIEFING, SESSIONS, SEARCH, READ, SUMMARY, FILES, COMMANDS, SHOW, RECOVER, FIX, PATTERNS,
+    PROJECTS, CONTEXT, STATUS,
+)
+# fmt: on
+BY_NAME = {tool.name: tool for tool in TOOLS}
+
+# What the hooks ask. They are not offered to anyone, and are named for the audit log.
+NEW_SESSION = Tool("session_start", "hook", NewSessionQuery)
+AFTER_COMPACTION = Tool("compaction", "hook", CompactionQuery)
+AFTER_FAILURE = Tool("fixes", "hook", FailureQuery)
+
+PROMPTS = {
+    "briefing": (
+        "What my Claude Code sessions did today",
+        "Call get_briefing, and tell me what waits on me and what my sessions did today.",
+    ),
+    "waiting": (
+        "Which Claude Code sessions are waiting on me",
+        "Call list_sessions with state waiting, and tell me what each asks and how to get to it.",
+    ),
+}

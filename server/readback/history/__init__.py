@@ -1,0 +1,1 @@
+"""The read side: typed queries over the index, and all of their SQL."""

@@ -1,0 +1,103 @@
+"""The only way from an answer to a diff or to command output: reach is checked here."""
+
+import re
+from typing import Literal
+
+from readback.errors import ReadbackError
+from readback.history.view import History
+from readback.model.events import Change, Command, Event
+from readback.model.session import Session
+from readback.paths import flavour, is_inside
+from readback.privacy.reach import Grant, grant
+from readback.privacy.withheld import is_credential_file, prints_secrets
+from readback.shell.effects import runs_readback
+from readback.shell.written import without_written_text
+from readback.transcripts.bodies import Bodies, Edit, Run
+from readback.transcripts.layout import resume_command
+from readback.transcripts.repositories import project_of
+
+Setting = Literal["diffs", "output"]
+_WORD = re.compile(r"[^\s;&|<>()'\"`=,]+")
+_NAMES_ITS_TARGET = re.compile(r"(?<![\d&])>|\btee\b|\bof=")
+_LEADS_ANYWHERE = re.compile(r"[$~`]|\b(?:cd|pushd)\s*(?:[;&|)\n-]|$)|\b(?:ssh|docker|kubectl)\b")
+
+
+class WithheldError(ReadbackError):
+    """A body that this caller may not see, or that is no longer there."""
+
+
+def edit_of(history: History, session: Session, event: Change) -> Edit:
+    _check_stored(session)
+    if is_credential_file(event.path):
+        raise WithheldError("This is a credential file, so its content is withheld at every reach.")
+    if not _covers(_grant(history, "diffs", session, event), session, [event.path]):
+        raise _out_of_reach(history, session, "diffs")
+    return _bodies(history, event).edit(event)
+
+
+def run_of(history: History, session: Session, event: Command) -> Run:
+    _check_stored(session)
+    if _grant(history, "output", session, event) == "nothing":
+        raise _out_of_reach(history, session, "output")
+    run = _bodies(history, event).run(event)
+    if prints_secrets(run.command):
+        raise WithheldError(
+            "This command prints secrets, so its output is withheld at every reach."
+        )
+    if runs_readback(run.command):
+        raise WithheldError("This command ran readback, whose answers are never read back.")
+    return run
+
+
+def written_command(history: History, session: Session, event: Command) -> str:
+    """The command with the text that it wrote, if a diff of every file it names is in reach."""
+    granted = _grant(history, "diffs", session, event)
+    if session.origin != "transcript" or granted == "nothing":
+        return event.text
+    command = _bodies(history, event).run(event).command
+    # Any word may be the target. A script names its file inside the text that was left out.
+    is_script = not _NAMES_ITS_TARGET.search(event.text)
+    words = _WORD.findall(command if is_script else without_written_text(command))
+    if not command or any(map(is_credential_file, words)):
+        return event.text
+    if granted != "everything" and (is_script or _LEADS_ANYWHERE.search(event.text)):
+        return event.text
+    paths = [flavour(event.folder).join(event.folder, word) for word in _WORD.findall(event.text)]
+    return command if _covers(granted, session, [event.folder, *paths]) else event.text
+
+
+def _grant(history: History, setting: Setting, session: Session, event: Event) -> Grant:
+    extent, caller = getattr(history.settings, setting), history.caller
+    has_seen = history.events.is_held_by(caller.session, event)
+    return grant(extent, caller, session.project, has_seen=has_seen)
+
+
+def _covers(granted: Grant, session: Session, paths: list[str]) -> bool:
+    if granted != "inside the project":
+        return granted == "everything"
+    roots = [session.project]
+    if project_of(session.folder) == session.project:
+        roots.append(session.folder)  # A worktree may lie outside its repository.
+    return all(any(is_inside(path, root) for root in roots) for path in paths)
+
+
+def _check_stored(session: Session) -> None:
+    if session.origin != "transcript":
+        source = f"came from {session.machine}" if session.machine else "is archived"
+        raise WithheldError(f"This session {source}, and bundles hold no diffs or output.")
+
+
+def _bodies(history: History, event: Change | Command) -> Bodies:
+    try:
+        return Bodies(history.index.store, history.events.file_of(event), event)
+    except OSError:
+        raise WithheldError("Its transcript has just moved or gone. Ask again.") from None
+
+
+def _out_of_reach(history: History, session: Session, setting: Setting) -> WithheldError:
+    extent = getattr(history.settings, setting)
+    return WithheldError(
+        f"Withheld: the setting {setting} = {extent} does not reach this from here. The user can "
+        f"allow it with {history.how_to_set(setting, 'all')}, or open that session: "
+        f"{resume_command(session)}"
+    )

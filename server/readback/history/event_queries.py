@@ -1,0 +1,202 @@
+"""The queries for events.
+
+What a fork copied and what was rewound are left out, except where a query says otherwise.
+"""
+
+import heapq
+import sqlite3
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Generic, NamedTuple, TypeVar, cast
+
+from readback.history import sql
+from readback.history.session_queries import SessionQueries
+from readback.history.sql import ANY, NOT_REWOUND, Sql, of_kind
+from readback.index.database import FILE_BITS, span
+from readback.index.rows import event_of
+from readback.model import events
+from readback.model.events import Change, Command, Decision, Event, Reply, ToolUse
+from readback.model.session import Placed, Scope, Session
+from readback.periods import ALL_TIME, Period
+
+E = TypeVar("E", bound=Event)
+_NOT_A_TURN = of_kind(events.Call, events.Title, Decision, events.OwnCall, events.Todo)
+_TEN_MINUTES = 600_000
+_FREE_TEXT = ("text", "description", "question", "options", "defines", "error", "path", "folder")
+
+
+class Page(NamedTuple, Generic[E]):
+    found: list[Placed[E]]
+    total: int | None
+    """None if there are more, which were not counted."""
+
+
+class EventQueries:
+    def __init__(self, db: sqlite3.Connection, sessions: SessionQueries) -> None:
+        self._db = db
+        self._sessions = sessions
+
+    # For the rest of this package: `kind` is the type that the condition lets through.
+
+    def select(self, kind: type[E], source: Sql) -> Iterator[E]:
+        return cast(Iterator[E], map(event_of, Sql("SELECT events.* ?", source).run(self._db)))
+
+    def between(self, first: int, last: int, rest: Sql = ANY) -> Iterator[Event]:
+        inside = Sql("number BETWEEN ? AND ? AND ?", first, last, rest)
+        return self.select(Event, Sql("FROM events NOT INDEXED WHERE ?", inside))
+
+    def after(self, event: Event, rest: Sql) -> Iterator[Event]:
+        """In the same file."""
+        return self.between(event.number + 1, span(event.number >> FILE_BITS)[1], rest)
+
+    def inside(
+        self, kind: type[E], session: Session, rest: Sql, *, copies: bool = False
+    ) -> Iterator[E]:
+        source = sql.events_in(session.id)
+        return self.select(kind, Sql("FROM ? WHERE copied <= ? AND ?", source, copies, rest))
+
+    def newest(
+        self, kind: type[E], scope: Scope, where: Sql, page: slice = slice(0, 2**62)
+    ) -> Iterator[Placed[E]]:
+        order = Sql(
+            "ORDER BY time DESC, number DESC LIMIT ? OFFSET ?", page.stop - page.start, page.start
+        )
+        for event in self.select(kind, Sql("? ?", sql.events_where(scope, where), order)):
+            if session := self._sessions.owner(event.number):
+                yield Placed(session, event)
+
+    # Of one session, its subagents included.
+
+    def of(
+        self, session: Session, *kinds: type[E], period: Period = ALL_TIME, copies: bool = False
+    ) -> list[E]:
+        """In order. `copies` adds what the session was forked with."""
+        where = of_kind(*kinds) & NOT_REWOUND & sql.during(period)
+        return list(
+            self.inside(kinds[0], session, Sql("? ORDER BY time, number", where), copies=copies)
+        )
+
+    def changes_by(self, session: Session, command: ToolUse) -> list[Change]:
+        """Also if they were rewound."""
+        return list(self.inside(Change, session, of_kind(Change) & Sql("call = ?", command.call)))
+
+    def unanswered_call(self, session: Session, moment: int) -> ToolUse | None:
+        """The one that a dialog, opened at that moment, is most likely about."""
+        # A background job has a result already, and a subagent's call waits inside its parent's.
+        likeliest = Sql(
+            "outcome = 'pending' AND result_offset < 0 AND by_user IS NOT 1 ORDER BY time < ?,"
+            " delegates IS 1, kind = 'call', abs(time - ?) > ?, time, number LIMIT 1",
+            session.turn_began, moment, _TEN_MINUTES,
+        )  # fmt: skip
+        return next(self.inside(ToolUse, session, likeliest), None)
+
+    def turns(self, session: Session, period: Period, target: Event | None) -> list[int]:
+        """The numbers of its turns, rewound ones too, and of the target whatever that is."""
+        is_turn = Sql("NOT copied AND NOT ?", _NOT_A_TURN) & sql.during(period)
+        rows = Sql(
+            "SELECT time, number FROM ? WHERE ? ORDER BY files.path, number",
+            sql.events_in(session.id),
+            Sql("+number = ?", target.number if target else 0) | is_turn,
+        ).run(self._db)
+        # Each file keeps its own order, since times step back; the files are merged by time.
+        files = [list(group) for _, group in groupby(rows, key=lambda row: row[1] >> FILE_BITS)]
+        return [number for _, number in heapq.merge(*files, key=lambda row: row[0])]
+
+    # Around one event.
+
+    def numbered(self, number: int) -> Event:
+        return next(self.between(number, number))
+
+    def with_key(self, low: int, high: int) -> Iterator[Placed[Event]]:
+        """The original first, then its copies."""
+        keyed = Sql("FROM events WHERE key BETWEEN ? AND ? ORDER BY copied, number", low, high)
+        for event in self.select(Event, keyed):
+            if session := self._sessions.owner(event.number):
+                yield Placed(session, event)
+
+    def is_held_by(self, session: str, event: Event) -> bool:
+        """A fork holds a copy of what its parent did."""
+        holder = Sql(
+            f"SELECT 1 FROM events JOIN files ON id = number >> {FILE_BITS}"
+            " WHERE key = ? AND session = ? AND session != ''",
+            event.key,
+            session,
+        )
+        return bool(holder.run(self._db).fetchone())
+
+    def file_of(self, event: Event) -> str:
+        finding = Sql("SELECT path FROM files WHERE id = ?", event.number >> FILE_BITS)
+        return str(finding.run(self._db).fetchone()[0])
+
+    def source_of(self, decision: Decision) -> Event:
+        """The turn that a decision is quoted from."""
+        said = Sql("kind != 'decision' ORDER BY number DESC LIMIT 1")
+        return next(self.between(0, decision.number, said), decision)
+
+    def request_of(self, session: Session, event: Event) -> Event | None:
+        """The prompt that an event was in answer to. For a subagent, its parent's."""
+        first, last = span(session.file)
+        asks = Sql("(kind = 'prompt' OR starts_work OR kind = 'plan' AND call = '')")
+        if first <= event.number <= last:
+            last = event.number
+        else:
+            asks &= Sql("time <= ?", event.time)
+        return next(self.between(first, last, Sql("? ORDER BY number DESC LIMIT 1", asks)), None)
+
+    def reply_to(self, event: Event) -> Reply | None:
+        """The last reply of the turn that an event is in, if one follows it."""
+        reply = None
+        said = of_kind(events.Prompt, Reply, events.SlashCommand)
+        for later in self.after(event, Sql("? AND agent = ? LIMIT 200", said, event.agent)):
+            if isinstance(later, Reply):
+                reply = later
+            elif reply or later.rewound != event.rewound:
+                break
+        return reply
+
+    # Across sessions, newest first.
+
+    def commands(
+        self, scope: Scope, page: slice, *, text: str, failed: bool, counted: bool
+    ) -> Page[Command]:
+        """Rewound ones too: they did run."""
+        where = of_kind(Command) & (Sql("outcome = 'failed'") if failed else ANY)
+        if text:
+            where &= (
+                sql.like("text", text) | sql.like("description", text) | sql.like("error", text)
+            )
+        return self._page(Command, scope, where, page, counted)
+
+    def changes(self, scope: Scope, page: slice, *, path: str, applied: bool) -> Page[Change]:
+        """Rewound ones too: the transcript does not say whether they were undone."""
+        where = (sql.APPLIED_CHANGE if applied else of_kind(Change)) & sql.path_like(path)
+        return self._page(Change, scope, where, page, counted=True)
+
+    def decisions(self, scope: Scope, most: int) -> Iterator[Placed[Decision]]:
+        return self.newest(Decision, scope, of_kind(Decision) & NOT_REWOUND, slice(0, most))
+
+    def failures(self, scope: Scope, most: int) -> Iterator[Placed[Command]]:
+        """Those with an error line."""
+        return self.newest(Command, scope, sql.FAILURE & NOT_REWOUND, slice(0, most))
+
+    def checks(self, scope: Scope, most: int) -> Iterator[Placed[Command]]:
+        """The commands that do more than look, and that ran to their end. Rewound ones too."""
+        return self.newest(Command, scope, sql.FINISHED_CHECK, slice(0, most))
+
+    def stored_texts(self) -> Iterator[str]:
+        """Every text that the index holds of a session that is shown."""
+        for event in self.select(
+            Event, Sql("FROM events WHERE ?", sql.in_scope("number", Scope()))
+        ):
+            values = (getattr(event, name) for name in _FREE_TEXT if hasattr(event, name))
+            yield from filter(None, values)
+
+    def _page(self, kind: type[E], scope: Scope, where: Sql, page: slice, counted: bool) -> Page[E]:
+        found = list(self.newest(kind, scope, where, slice(page.start, page.stop + 1)))
+        shown = found[: page.stop - page.start]
+        if shown == found and not page.start:
+            return Page(found, len(found))
+        if shown != found and not counted:
+            return Page(shown, None)
+        counting = Sql("SELECT count(*) ?", sql.events_where(scope, where))
+        return Page(shown, counting.run(self._db).fetchone()[0])

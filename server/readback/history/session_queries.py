@@ -1,0 +1,93 @@
+"""The queries for sessions. None of them sees one that is hidden or deleted."""
+
+import sqlite3
+from collections.abc import Iterator
+from itertools import starmap
+from typing import NamedTuple
+
+from readback.history import sql
+from readback.history.sql import IS_WORK, Sql
+from readback.index.database import FILE_BITS
+from readback.index.rows import session_of
+from readback.model.session import Scope, Session
+
+_EVERYTHING = slice(0, 2**62)
+
+
+class ProjectTotals(NamedTuple):
+    project: str
+    sessions: int
+    first: int
+    last: int
+
+
+class SessionQueries:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._owners: dict[int, Session | None] = {}
+
+    def where(self, condition: Sql) -> Iterator[Session]:
+        return map(session_of, Sql("SELECT * FROM shown WHERE ?", condition).run(self._db))
+
+    def by_id(self, name: str) -> Session | None:
+        return next(self.where(Sql("id = ?", name)), None)
+
+    def by_prefix(self, prefix: str) -> list[Session]:
+        ranges = [Sql("id BETWEEN ? AND ?", p, p + "\uffff") for p in (prefix, f"note-{prefix}")]
+        return list(self.where((ranges[0] | ranges[1]) & Sql("started")))
+
+    def owner(self, number: int) -> Session | None:
+        """The session that an event belongs to."""
+        file = number >> FILE_BITS
+        if file not in self._owners:
+            found = self.where(Sql("id = (SELECT session FROM files WHERE id = ?)", file))
+            self._owners[file] = next(found, None)
+        return self._owners[file]
+
+    def active(self, scope: Scope, page: slice = _EVERYTHING, *, but: str = "") -> list[Session]:
+        """Those that did something in the period, newest first."""
+        rest = Sql("ORDER BY ended DESC, id LIMIT ? OFFSET ?", page.stop - page.start, page.start)
+        return list(self.where(Sql("? AND id != ? ?", sql.active(scope), but, rest)))
+
+    def count(self, scope: Scope) -> int:
+        counting = Sql("SELECT count(*) FROM shown WHERE ?", sql.active(scope))
+        return int(counting.run(self._db).fetchone()[0])
+
+    def notes(self, scope: Scope) -> list[Session]:
+        """The owners of memory notes, newest first."""
+        notes = Sql("? AND origin = 'note' ORDER BY ended DESC, id", sql.owners(scope))
+        return list(self.where(notes))
+
+    def titles(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT id, title FROM shown WHERE started ORDER BY ended"))
+
+    def working_ids(self) -> set[str]:
+        return {name for (name,) in Sql("SELECT id FROM shown WHERE ?", IS_WORK).run(self._db)}
+
+    def project_paths(self) -> list[str]:
+        return [path for (path,) in self._db.execute("SELECT DISTINCT project FROM shown")]
+
+    def projects(self, scope: Scope) -> list[ProjectTotals]:
+        """The most recently active first."""
+        totals = Sql(
+            "SELECT project, count(*), min(started), max(ended) FROM shown WHERE ?"
+            " GROUP BY project ORDER BY 4 DESC, 1",
+            sql.active(scope),
+        )
+        return list(starmap(ProjectTotals, totals.run(self._db)))
+
+    def has_fork_after(self, session: Session, moment: int) -> bool:
+        is_fork = Sql("instr(forked_from, ?)", session.id) | Sql(
+            "file IN (SELECT other FROM sharing WHERE file = ?)", session.file
+        )
+        later = Sql("ended > ? AND started > ? AND id != ?", moment, moment, session.id)
+        return any(self.where(later & is_fork))
+
+    def owner_of_key(self, key: int) -> str:
+        """The session that has the original of an event."""
+        row = self._db.execute(
+            f"SELECT session FROM events JOIN files ON id = number >> {FILE_BITS}"
+            " WHERE key = ? AND NOT copied",
+            (key,),
+        ).fetchone()
+        return row[0] if row else ""

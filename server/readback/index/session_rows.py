@@ -1,0 +1,143 @@
+"""Derives a session's row, and which of its turns were rewound, from its files."""
+
+import sqlite3
+from typing import NamedTuple
+
+import msgspec
+
+from readback.index.database import span
+from readback.index.hidden import Visibility
+from readback.index.rows import event_of, put_session
+from readback.index.sources import IndexedFile, source_of, subagent_files
+from readback.model.events import Brief, Command, Note, Prompt, Reply
+from readback.model.session import FileFacts, Origin, Session, Tail
+from readback.model.turns import goal_of
+from readback.text import clip
+from readback.transcripts.chain import in_effect
+from readback.transcripts.draft import Bookmark
+from readback.transcripts.layout import slug
+
+_ORIGINS: dict[str, Origin] = {"archive": "archive", "pulled": "pulled", "note": "note"}
+_TITLE_LENGTH = 100
+
+
+class Part(NamedTuple):
+    entry: IndexedFile
+    facts: FileFacts
+
+
+def parts_of(db: sqlite3.Connection, session: str) -> list[Part]:
+    """A session's files, the main one first."""
+    rows = db.execute(
+        "SELECT entry, bookmark FROM files WHERE session = ? AND entry IS NOT NULL", (session,)
+    )
+    parts = [
+        Part(
+            msgspec.json.decode(entry, type=IndexedFile),
+            msgspec.msgpack.decode(bookmark, type=Bookmark).facts,
+        )
+        for entry, bookmark in rows
+    ]
+    # Stable sorts, the deciding one last.
+    parts.sort(key=lambda part: part.entry.path)
+    parts.sort(key=lambda part: part.facts.ended, reverse=True)
+    parts.sort(key=lambda part: source_of(part.entry.path).kind == "agent")
+    return parts
+
+
+def derive(
+    db: sqlite3.Connection, session: str, visibility: Visibility, *, remark_rewound: bool
+) -> None:
+    """Without `remark_rewound`, the marks are known to be right, which spares a scan."""
+    parts = parts_of(db, session) if session else []
+    if not parts:
+        db.execute("DELETE FROM sessions WHERE id = ?", (session,))
+        return
+    entry, facts = parts[0]
+    identity, source, tail = entry.identity, source_of(entry.path), facts.tail or Tail()
+    # Of two transcripts of one session, either becomes the main one by growing.
+    if remark_rewound or any(source_of(part.entry.path).kind != "agent" for part in parts[1:]):
+        _mark_rewound(db, parts)
+    files = [*(part.entry.id for part in parts), *subagent_files(db, entry.path)]
+    started, title = next(filter(any, (_opening(db, file) for file in files)), (0, ""))
+    # The main file may name no folder, when all that was recorded is a subagent's.
+    identity = next(
+        (part.entry.identity for part in parts if part.entry.identity.project), identity
+    )
+    # A transcript moves to a worktree's folder, and is resumed from there.
+    folders = [folder for folder in identity.folders if slug(folder) == slug(source.folder)]
+    row = Session(
+        id=session,
+        file=entry.id,
+        origin=_ORIGINS.get(source.kind, "transcript"),
+        machine=source.folder if source.kind == "pulled" else "",
+        project=visibility.project_of_note(entry.path)
+        if source.kind == "note"
+        else identity.project,
+        folder=next(iter(folders or identity.folders), ""),
+        title=facts.custom_title or facts.client_title or title,
+        branch=facts.branch,
+        version=facts.version,
+        headless=facts.headless,
+        after_clear=facts.after_clear,
+        started=started,
+        ended=max(started, *(part.facts.ended for part in parts)),
+        ending=tail.ending,
+        ending_time=tail.time,
+        ending_text=tail.text,
+        turn_began=tail.turn_began,
+        todos="\n".join(" ".join(todo.split()) for todo in facts.todos.values()),
+        forked_from=" ".join(identity.forked_from),
+    )
+    put_session(db, row)
+
+
+def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:
+    """When a file's own work began, and a title in the person's words."""
+    rows = db.execute(
+        "SELECT * FROM events WHERE number BETWEEN ? AND ? AND NOT copied"
+        " AND kind NOT IN ('title', 'own', 'notice', 'pr', 'decision', 'call')"
+        " AND (kind != 'slash' OR starts_work) LIMIT 200",
+        span(file),
+    )
+    started = 0
+    prompts: list[str] = []
+    others: list[str] = []
+    for event in map(event_of, rows):
+        started = started or event.time or 1
+        if (goal := goal_of(event)) and not event.rewound and not (event.agent and prompts):
+            return started, clip(goal, _TITLE_LENGTH)
+        if isinstance(event, Prompt):
+            prompts.append(event.text)
+        elif isinstance(event, Note):
+            others.append(event.description or event.path)
+        elif isinstance(event, Brief | Reply | Command):
+            others.append(event.text)
+    return started, clip(next(iter(prompts or others), ""), _TITLE_LENGTH)
+
+
+def _mark_rewound(db: sqlite3.Connection, parts: list[Part]) -> None:
+    main, *others = parts
+    if not main.facts.rewinds:
+        return
+    times = []
+    inside = "number BETWEEN ? AND ? AND offset > ? AND offset < ? AND kind != 'title'"
+    db.execute(
+        "UPDATE events SET rewound = 0 WHERE number BETWEEN ? AND ? AND rewound",
+        span(main.entry.id),
+    )
+    for prompt, anchor in in_effect(main.facts.rewinds):
+        bounds = (*span(main.entry.id), anchor, prompt)
+        db.execute(f"UPDATE events SET rewound = 1 WHERE {inside}", bounds)
+        times.append(
+            db.execute(f"SELECT min(time), max(time) FROM events WHERE {inside}", bounds).fetchone()
+        )
+    # A subagent goes with the turn that started it.
+    for entry, _ in others:
+        first = "SELECT time FROM events WHERE number BETWEEN ? AND ? LIMIT 1"
+        (began,) = db.execute(first, span(entry.id)).fetchone() or (0,)
+        gone = any(start and start <= began <= end for start, end in times)
+        db.execute(
+            "UPDATE events SET rewound = ?1 WHERE number BETWEEN ?2 AND ?3 AND rewound != ?1",
+            (gone, *span(entry.id)),
+        )

@@ -1,0 +1,1 @@
+"""The types that the layers share: events, sessions, who is asking, and answers."""

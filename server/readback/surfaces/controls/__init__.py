@@ -1,1 +1,0 @@
-"""The owner's controls, a module each."""
