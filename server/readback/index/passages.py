@@ -3,8 +3,9 @@
 import re
 import sqlite3
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
+from operator import attrgetter
 
 from readback.index.database import SEARCH_COLUMNS
 from readback.model.events import (
@@ -31,6 +32,14 @@ _COLUMN_OF: dict[type[Event], str] = {
     Call: "action",
     Decision: "decision",
 }
+_SEARCHED: dict[type[Event], Callable[[Event], tuple[str, str]]] = {
+    Command: attrgetter("text", "description"),
+    Note: attrgetter("text", "description"),
+    Call: attrgetter("path", "description"),
+    Change: attrgetter("path", "defines"),
+    Commit: attrgetter("text", "sha"),
+    Question: attrgetter("text", "options"),
+}
 
 
 def add(db: sqlite3.Connection, events: Iterable[Event]) -> None:
@@ -55,20 +64,10 @@ def remove(db: sqlite3.Connection, events: Iterable[Event]) -> None:
 
 def searched_text(event: Event) -> str:
     """What a search can match in an event, besides its error lines."""
-    match event:
-        case Command() | Note():
-            return f"{event.text}\n{event.description}"
-        case Call():
-            return f"{event.path} {event.description}".strip()
-        case Change():
-            return f"{event.path} {event.defines}".strip()
-        case Commit():
-            return f"{event.text}\n{event.sha}"
-        case Question():
-            return f"{event.text}\n{event.options}"
-        case Notice():
-            return ""
-    return event.text
+    fields = _SEARCHED.get(type(event))
+    return (
+        "\n".join(fields(event)).strip() if fields else "" if type(event) is Notice else event.text
+    )
 
 
 def error_of(event: Event) -> str:

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from io import BufferedReader
 from typing import BinaryIO
 
 from readback.model.events import Prompt, PullRequest, Reply, Title
@@ -17,6 +18,7 @@ from readback.transcripts.repositories import project_of
 
 PASS_BYTES = 16 << 20
 """A pass stops after about this much, which keeps memory flat on a huge transcript."""
+_READ_AHEAD = 1 << 18
 _MESSAGES = ("user", "assistant")
 _LATEST = datetime(2200, 1, 1).timestamp()
 _parse_time = datetime.fromisoformat
@@ -25,7 +27,14 @@ _Handlers = dict[str, Callable[[Record], None]]
 
 def read_pass(file: BinaryIO, draft: Draft, agent: str) -> bool:
     """Fill the draft and move its bookmark on. True if there is more to read."""
-    return _Reader(file, draft, agent).run()
+    # Long lines are read quickest from a large buffer, which the checksum's samples would waste.
+    ahead = BufferedReader(file, _READ_AHEAD)  # type: ignore[type-var]
+    try:
+        more = _Reader(ahead, draft, agent).run()
+    finally:
+        ahead.detach()
+    draft.mark.fingerprint = fingerprint(file, draft.mark.offset)
+    return more
 
 
 def fingerprint(file: BinaryIO, length: int) -> int:
@@ -93,7 +102,6 @@ class _Reader:
         if draft.events and not draft.identity.first_key:
             said = (event for event in draft.events.values() if isinstance(event, Prompt | Reply))
             draft.identity.first_key = next((event.key for event in said), 0)
-        mark.fingerprint = fingerprint(self._file, mark.offset)
         return mark.offset >= stop
 
     def _take(self, record: RecordHead, handlers: _Handlers) -> None:

@@ -41,7 +41,7 @@ class Store:
         if not stat.S_ISREG(os.fstat(handle).st_mode):
             os.close(handle)
             raise PermissionError(f"{path} is not a regular file")
-        return open(handle, "rb", buffering=1 << 16)
+        return open(handle, "rb")
 
     def resolve(self, path: str) -> str:
         """Where a path really leads, if that is to an allowed file of the same sort."""
