@@ -5,9 +5,14 @@ import os
 import posixpath
 import re
 import shlex
+import sys
+import unicodedata
 from types import ModuleType
 
 _DRIVE = re.compile(r"[A-Za-z]:[\\/]|\\\\")
+_SEPARATORS = re.compile(r"[/\\]+")
+# The homes and volumes of macOS, and the Windows drives in WSL.
+_CASELESS_ROOT = re.compile(r"/(?:Users|Volumes|mnt/[a-z])(?:/|$)", re.IGNORECASE)
 
 
 def flavour(path: str) -> ModuleType:
@@ -20,10 +25,20 @@ def name_of(path: str) -> str:
 
 
 def comparable(path: str) -> str:
-    """One spelling for a path: forward slashes, no `..`, and no case on Windows."""
+    """One spelling for all those that the path's file system takes for the same."""
     if flavour(path) is ntpath:
-        path = path.replace("\\", "/").lower()
-    return posixpath.normpath(path)
+        return posixpath.normpath(path.replace("\\", "/").lower())
+    return posixpath.normpath(loosely(path) if _is_caseless(path) else path)
+
+
+def loosely(name: str) -> str:
+    """For matching what a person types: without letter case, and in one Unicode form."""
+    return unicodedata.normalize("NFC", name).lower()
+
+
+def _is_caseless(path: str) -> bool:
+    """A transcript may come from another system, so the path itself is asked first."""
+    return bool(_CASELESS_ROOT.match(path)) or (sys.platform == "darwin" and path.startswith("/"))
 
 
 def absolute(path: str) -> str:
@@ -39,7 +54,11 @@ def is_inside(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
-    return path[len(folder) :].lstrip("/\\") or "." if is_inside(path, folder) else path
+    if not is_inside(path, folder):
+        return path
+    # By its parts, since the two may be spelt in forms of different length.
+    depth = len(_SEPARATORS.split(folder.rstrip("/\\")))
+    return "".join(_SEPARATORS.split(path, maxsplit=depth)[depth:]) or "."
 
 
 def with_parents(path: str) -> list[str]:

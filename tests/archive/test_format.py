@@ -22,6 +22,7 @@ from readback.transcripts.draft import Bookmark, Draft
 from tests.archive.histories import busy_session
 
 SAMPLE = Path(__file__).parents[1] / "data" / "bundle-v1.json.gz"
+NEWEST = SAMPLE.with_name("bundle-v2.json.gz")
 SCHEMA = json.loads(shipped("schema/bundle.schema.json").read_bytes())
 VALIDATOR = Draft202012Validator(SCHEMA)
 EVENT = SCHEMA["$defs"]["event"]
@@ -31,8 +32,8 @@ VALUES = [
 ]
 
 
-def sample():
-    return json.loads(gzip.decompress(SAMPLE.read_bytes()))
+def sample(path=SAMPLE):
+    return json.loads(gzip.decompress(path.read_bytes()))
 
 
 def opens(document):
@@ -43,13 +44,17 @@ def opens(document):
     return True
 
 
-def test_the_version_1_sample_is_never_changed():
+def test_the_samples_are_never_changed():
     digest = "7e2250cf8c52256ec93cce93e6d92013e39481ceebefe7790807b1bb5bc7336a"
     assert sha256(SAMPLE.read_bytes()).hexdigest() == digest
+    digest = "be13666ea254cfe57fcb22e9058b286741698e1cb2fb2733384cebda679c93e1"
+    assert sha256(NEWEST.read_bytes()).hexdigest() == digest
 
 
-def test_the_version_1_sample_uses_every_field_and_every_kind():
-    document = sample()
+def test_the_newest_sample_uses_every_field_and_every_kind():
+    document = sample(NEWEST)
+    assert opens(document)
+    VALIDATOR.validate(sample())
     VALIDATOR.validate(document)
     assert document.keys() == SCHEMA["properties"].keys()
     assert {name for event in document["events"] for name in event} == EVENT["properties"].keys()
@@ -98,11 +103,12 @@ def test_what_is_written_meets_the_schema(machine):
     VALIDATOR.validate(json.loads(gzip.decompress(written.read_bytes())))
 
 
-def test_the_index_has_nothing_that_version_1_cannot_say():
-    """If this fails, leave the new thing out of bundles on purpose, or add a version 2."""
+def test_the_index_has_nothing_that_a_bundle_cannot_say():
+    """If this fails, leave the new thing out of bundles on purpose, or add a version."""
     stored = EVENT["properties"]
     assert set(FileFacts.__struct_fields__) - (SCHEMA["properties"].keys() - {"version"}) == {
-        *("custom_title", "client_title", "tail", "version", "after_clear", "rewinds", "skipped")
+        *("custom_title", "client_title", "tail", "version", "after_clear", "rewinds", "skipped"),
+        *("prompts", "opened_by", "moved_to", "work"),  # Worked out again from the rest.
     }
     assert set(Identity.__struct_fields__) <= SCHEMA["properties"].keys()
     assert set(KINDS.values()) <= set(stored["kind"]["enum"])
@@ -115,6 +121,7 @@ def test_the_index_has_nothing_that_version_1_cannot_say():
 def test_every_field_of_an_event_survives_a_bundle(kind):
     in_the_transcript = {"number", "offset", "result_offset", "copied"}
     samples = {"outcome": "failed", "effect": "delete", "exit_code": 3, "from_history": False}
+    samples |= {"is_note": False, "sender": "timer"}
     samples["tool"] = "Agent" if kind is Call else "!"
     values = {
         field.name: samples.get(field.name, {str: field.name, int: 7, bool: True}.get(field.type))
@@ -122,7 +129,7 @@ def test_every_field_of_an_event_survives_a_bundle(kind):
         if field.name not in in_the_transcript
     }
     draft = Draft(Identity(), Bookmark(), Redactor(), error_lines=True)
-    restore(Bundle(version=1, session="s", events=[stored(kind(**values))]), draft)
+    restore(Bundle(version=2, session="s", events=[stored(kind(**values))]), draft)
     assert draft.events == {0: kind(**values)}
 
 
@@ -134,7 +141,7 @@ def test_every_field_of_an_event_survives_a_bundle(kind):
         (b"not gzip at all", "corrupt"),
         (gzip.compress(b"[" * 100_000), "corrupt"),
         (gzip.compress(b'{"version": 1, "session": "\xff", "events": []}'), "corrupt"),
-        (gzip.compress(b'{"version": 2, "anything": 1}'), "update readback"),
+        (gzip.compress(b'{"version": 99, "anything": 1}'), "update readback"),
     ],
     ids=["empty", "cut", "not gzip", "nested", "not UTF-8", "newer"],
 )

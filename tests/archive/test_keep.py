@@ -230,7 +230,7 @@ def test_a_damaged_bundle_is_counted_and_the_rest_are_answered(keeping):
 def test_a_newer_bundle_is_set_aside_and_not_overwritten(keeping):
     session = busy_session(keeping)
     keeping.places.make(keeping.places.archive)
-    bundle(keeping, session).write_bytes(newer := gzip.compress(b'{"version": 2}'))
+    bundle(keeping, session).write_bytes(newer := gzip.compress(b'{"version": 99}'))
     keeping.text("index")
     assert newer in [path.read_bytes() for path in keeping.places.archive.iterdir()]
     assert "tenacity" in archived_text(keeping)

@@ -14,7 +14,7 @@ from readback.index.hidden import Lineage, Rules
 from readback.index.refresh import Index, Need
 from readback.index.sources import Scan, source_of
 from readback.model.session import Identity
-from readback.paths import absolute, comparable, name_of
+from readback.paths import absolute, comparable, loosely, name_of
 from readback.places import Places
 from readback.privacy import hiding, switch
 from readback.transcripts.layout import slug
@@ -96,23 +96,27 @@ def _one_session(index: Index, everyone: set[str], typed: str) -> str:
 
 
 def _of_project(scan: Scan, identities: list[Identity], typed: str) -> set[str]:
-    known = {identity.project for identity in identities if identity.project}
+    known = {p for one in identities for p in (one.project, *one.other_projects) if p}
     projects = (
         {p for p in known if comparable(p) == comparable(typed)}
-        or {p for p in known if name_of(p).casefold() == typed.casefold()}
+        or {p for p in known if loosely(name_of(p)) == loosely(typed)}
         or {
             p
             for p in known
             if typed.startswith((".", "~", "/")) and p == project_of(absolute(typed))
         }
     )
-    if len(projects) != 1:
+    if len(set(map(comparable, projects))) != 1:
         choices = ", ".join(sorted(projects)) or "`readback projects` shows them"
         raise NotFoundError(
             f"{len(projects)} projects are named '{typed}'. Give one path: {choices}."
         )
-    (root,) = projects
+    root = comparable(min(projects))
     placed = {identity.session for identity in identities if identity.project}
     unread = (s for s in map(source_of, scan.files) if s.session and s.session not in placed)
-    chosen = {identity.session for identity in identities if identity.project == root}
-    return chosen | {source.session for source in unread if slug(source.folder) == slug(root)}
+    chosen = {
+        i.session for i in identities if root in map(comparable, (i.project, *i.other_projects))
+    }
+    return chosen | {
+        source.session for source in unread if slug(source.folder) in map(slug, projects)
+    }

@@ -110,7 +110,7 @@ def answer(history: History, query: catalog.BriefingQuery) -> Answer:
 
 
 def _batch_jobs(history: History, sessions: list[Session]) -> dict[str, str]:
-    scripted = [s for s in sessions if s.headless and s.id not in history.processes.alive]
+    scripted = [s for s in sessions if s.driver == "script" and s.id not in history.processes.alive]
     sizes = Counter(session.project for session in scripted)
     return {s.id: s.project for s in scripted if sizes[s.project] >= _MANY_SCRIPTED}
 

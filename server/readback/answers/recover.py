@@ -13,7 +13,7 @@ from readback.model.answer import Answer, Item
 from readback.model.events import Change, Event, ToolUse
 from readback.model.paging import page_of
 from readback.model.session import Scope
-from readback.paths import absolute, comparable, name_of
+from readback.paths import absolute, comparable, loosely, name_of
 from readback.periods import Period, stamp, when
 from readback.privacy.inert import defused, printable
 
@@ -85,9 +85,15 @@ def _versions(history: History, scope: Scope, typed: str, operation: Event | Non
     def fit(path: str) -> tuple[bool, ...]:
         """From the surest sign that this is the file to the weakest."""
         name = comparable(path)
-        ends = f"/{name}".lower().endswith(f"/{spelt.lower()}")
+        ends = loosely(f"/{name}").endswith(loosely(f"/{spelt}"))
         is_the_operations = ends and isinstance(operation, Change) and operation.path == path
-        return name == spelt, is_the_operations, name in nearby, ends, spelt.lower() in name.lower()
+        return (
+            name == spelt,
+            is_the_operations,
+            name in nearby,
+            ends,
+            loosely(spelt) in loosely(name),
+        )
 
     fits = {path: fit(path) for path in dict.fromkeys(step.event.path for step in steps)}
     paths = [path for path in fits if any(fits[path]) and fits[path] == max(fits.values())]

@@ -1,19 +1,19 @@
 """The bundle: one session's redacted events, compressed. schema/bundle.schema.json describes it.
 
-Version 1 must open for ever, so it borrows no type from the index. Any change is a new version.
+Every version must open for ever, so it borrows no type from the index. Version 2 only adds fields.
 """
 
 import re
 import zlib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from readback.errors import ReadbackError
 
-VERSION = 1
+VERSION: Final = 2
 SUFFIX = ".json.gz"
 MAX_BYTES = 64 << 20
 MAX_EVENTS = 500_000
@@ -33,6 +33,7 @@ _Folder = Annotated[str, Meta(max_length=MAX_PATH, pattern=r"^[^\x00]*$")]
 _Kind = Literal[
     "prompt", "slash", "answer", "feedback", "reply", "brief", "summary", "notice", "title", "plan",
     "question", "todo", "decision", "command", "change", "call", "commit", "pr", "memory", "own",
+    "trigger",
 ]  # fmt: skip
 
 
@@ -60,10 +61,29 @@ class StoredEvent(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=Fal
     removed: _Count = 0
     inferred: bool = False
     rewound: bool = False
+    amends: bool = False
+
+
+class StoredStretch(Struct, forbid_unknown_fields=True, gc=False):
+    start: _Time
+    end: _Time
+    branch: str
+    model: str
+
+
+class StoredSpending(Struct, forbid_unknown_fields=True, gc=False):
+    key: _Key
+    time: _Time
+    branch: str
+    model: str
+    input: _Count
+    output: _Count
+    cache_read: _Count
+    cache_write: _Count
 
 
 class Bundle(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    version: Literal[1]
+    version: Literal[1, 2]
     session: SessionId
     project: _Folder = ""
     folders: Annotated[list[_Folder], Meta(max_length=MAX_NAMES)] = []
@@ -79,6 +99,12 @@ class Bundle(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=Tru
     ending_text: str = ""
     todos: Annotated[list[str], Meta(max_length=MAX_NAMES)] = []
     events: Annotated[list[StoredEvent], Meta(max_length=MAX_EVENTS)]
+    other_projects: Annotated[list[_Folder], Meta(max_length=MAX_NAMES)] = []
+    main_project: _Folder = ""
+    continued_in: str = ""
+    dollars: Annotated[float, Meta(ge=0, lt=1e9)] | None = None
+    stretches: Annotated[list[StoredStretch], Meta(max_length=MAX_EVENTS)] = []
+    spendings: Annotated[list[StoredSpending], Meta(max_length=MAX_EVENTS)] = []
 
 
 class _Versioned(Struct):

@@ -31,6 +31,11 @@ def merged(earlier: Bundle, fresh: Bundle) -> Bundle:
         title=fresh.title or earlier.title,
         ended=max(earlier.ended, fresh.ended),
         events=events,
+        other_projects=list(dict.fromkeys(earlier.other_projects + fresh.other_projects))[
+            :MAX_NAMES
+        ],
+        stretches=list({s.start: s for s in (*earlier.stretches, *fresh.stretches)}.values()),
+        spendings=list({s.key: s for s in (*earlier.spendings, *fresh.spendings)}.values()),
     )
 
 

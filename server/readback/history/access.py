@@ -7,7 +7,7 @@ from readback.errors import ReadbackError
 from readback.history.view import History
 from readback.model.events import Change, Command, Event
 from readback.model.session import Session
-from readback.paths import flavour, is_inside
+from readback.paths import comparable, flavour, is_inside
 from readback.privacy.reach import Grant, grant
 from readback.privacy.withheld import is_credential_file, prints_secrets
 from readback.shell.effects import runs_readback
@@ -30,7 +30,7 @@ def edit_of(history: History, session: Session, event: Change) -> Edit:
     _check_stored(session)
     if is_credential_file(event.path):
         raise WithheldError("This is a credential file, so its content is withheld at every reach.")
-    if not _covers(_grant(history, "diffs", session, event), session, [event.path]):
+    if not _covers(history, _grant(history, "diffs", session, event), session, [event.path]):
         raise _out_of_reach(history, session, "diffs")
     return _bodies(history, event).edit(event)
 
@@ -63,20 +63,26 @@ def written_command(history: History, session: Session, event: Command) -> str:
     if granted != "everything" and (is_script or _LEADS_ANYWHERE.search(event.text)):
         return event.text
     paths = [flavour(event.folder).join(event.folder, word) for word in _WORD.findall(event.text)]
-    return command if _covers(granted, session, [event.folder, *paths]) else event.text
+    return command if _covers(history, granted, session, [event.folder, *paths]) else event.text
 
 
 def _grant(history: History, setting: Setting, session: Session, event: Event) -> Grant:
     extent, caller = getattr(history.settings, setting), history.caller
     has_seen = history.events.is_held_by(caller.session, event)
-    return grant(extent, caller, session.project, has_seen=has_seen)
+    # Output may be about anything, so it goes by where the session started. A diff has a path.
+    is_ours = bool(caller.project) and (
+        history.sessions.has_worked_in(session, caller.project)
+        if setting == "diffs"
+        else comparable(session.first_project) == comparable(caller.project)
+    )
+    return grant(extent, caller, in_own_project=is_ours, has_seen=has_seen)
 
 
-def _covers(granted: Grant, session: Session, paths: list[str]) -> bool:
+def _covers(history: History, granted: Grant, session: Session, paths: list[str]) -> bool:
     if granted != "inside the project":
         return granted == "everything"
-    roots = [session.project]
-    if project_of(session.folder) == session.project:
+    roots = [history.caller.project]
+    if comparable(project_of(session.folder)) == comparable(roots[0]):
         roots.append(session.folder)  # A worktree may lie outside its repository.
     return all(any(is_inside(path, root) for root in roots) for path in paths)
 

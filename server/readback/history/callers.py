@@ -23,7 +23,9 @@ def identify(index: Index, scan: Scan, surface: Surface, audience: Audience) -> 
     else:
         caller, may_learn = _of_tool_call(index.db, audience, index.store)
     budgeted = not (caller.owner or audience.wants_json)
-    return caller._replace(surface=surface, budgeted=budgeted), may_learn
+    return caller._replace(
+        surface=surface, budgeted=budgeted, wants_json=audience.wants_json
+    ), may_learn
 
 
 def _of_command(
@@ -40,7 +42,7 @@ def _of_command(
 
 
 def _of_session(db: sqlite3.Connection, session: str, folder: str) -> Caller:
-    row = db.execute("SELECT project FROM sessions WHERE id = ?", (session,)).fetchone()
+    row = db.execute("SELECT home_project FROM sessions WHERE id = ?", (session,)).fetchone()
     return Caller(session, row[0] if row and row[0] else project_of(folder) if folder else "")
 
 
@@ -64,7 +66,7 @@ def _of_tool_call(db: sqlite3.Connection, audience: Audience, store: Store) -> t
         return Caller(project=project, certain=not pending), pending
     guess = _of_session(db, audience.session, audience.folder)._replace(certain=False)
     cleared = db.execute(
-        "SELECT 1 FROM sessions AS old JOIN sessions AS new ON new.project = old.project"
+        "SELECT 1 FROM sessions AS old JOIN sessions AS new ON new.first_project = old.home_project"
         " WHERE old.id = ? AND new.id != old.id"
         " AND (new.after_clear OR instr(new.forked_from, old.id))"
         " AND (new.ended >= old.ended OR NOT new.started)",

@@ -13,13 +13,14 @@ from readback.history import sql
 from readback.history.session_queries import SessionQueries
 from readback.history.sql import ANY, NOT_REWOUND, Sql, of_kind
 from readback.index.database import FILE_BITS, span
-from readback.index.rows import event_of
+from readback.index.rows import rows_of
 from readback.model import events
 from readback.model.events import Change, Command, Decision, Event, Reply, ToolUse
 from readback.model.session import Placed, Scope, Session
 from readback.periods import ALL_TIME, Period
 
 E = TypeVar("E", bound=Event)
+Kinds = type[E] | tuple[type[E], ...]
 _NOT_A_TURN = of_kind(events.Call, events.Title, Decision, events.OwnCall, events.Todo)
 _TEN_MINUTES = 600_000
 _FREE_TEXT = ("text", "description", "question", "options", "defines", "error", "path", "folder")
@@ -36,27 +37,32 @@ class EventQueries:
         self._db = db
         self._sessions = sessions
 
-    # For the rest of this package: `kind` is the type that the condition lets through.
+    # For the rest of this package: `kind` holds the types that the condition lets through.
 
-    def select(self, kind: type[E], source: Sql) -> Iterator[E]:
-        return cast(Iterator[E], map(event_of, Sql("SELECT events.* ?", source).run(self._db)))
+    def select(self, kind: Kinds[E], source: Sql) -> Iterator[E]:
+        rows = rows_of(*kind) if isinstance(kind, tuple) else rows_of(kind)
+        found = Sql(f"SELECT {rows.columns} ?", source).run(self._db)
+        return cast(Iterator[E], map(rows.event, found))
 
     def between(self, first: int, last: int, rest: Sql = ANY) -> Iterator[Event]:
         inside = Sql("number BETWEEN ? AND ? AND ?", first, last, rest)
         return self.select(Event, Sql("FROM events NOT INDEXED WHERE ?", inside))
 
-    def after(self, event: Event, rest: Sql) -> Iterator[Event]:
+    def after(self, event: Event, kinds: tuple[type[E], ...], rest: Sql = ANY) -> Iterator[E]:
         """In the same file."""
-        return self.between(event.number + 1, span(event.number >> FILE_BITS)[1], rest)
+        later = Sql("number > ? AND number <= ?", event.number, span(event.number >> FILE_BITS)[1])
+        return self.select(
+            kinds, Sql("FROM events NOT INDEXED WHERE ? AND ?", later & of_kind(*kinds), rest)
+        )
 
     def inside(
-        self, kind: type[E], session: Session, rest: Sql, *, copies: bool = False
+        self, kind: Kinds[E], session: Session, rest: Sql, *, copies: bool = False
     ) -> Iterator[E]:
         source = sql.events_in(session.id)
         return self.select(kind, Sql("FROM ? WHERE copied <= ? AND ?", source, copies, rest))
 
     def newest(
-        self, kind: type[E], scope: Scope, where: Sql, page: slice = slice(0, 2**62)
+        self, kind: Kinds[E], scope: Scope, where: Sql, page: slice = slice(0, 2**62)
     ) -> Iterator[Placed[E]]:
         order = Sql(
             "ORDER BY time DESC, number DESC LIMIT ? OFFSET ?", page.stop - page.start, page.start
@@ -73,7 +79,7 @@ class EventQueries:
         """In order. `copies` adds what the session was forked with."""
         where = of_kind(*kinds) & NOT_REWOUND & sql.during(period)
         return list(
-            self.inside(kinds[0], session, Sql("? ORDER BY time, number", where), copies=copies)
+            self.inside(kinds, session, Sql("? ORDER BY time, number", where), copies=copies)
         )
 
     def changes_by(self, session: Session, command: ToolUse) -> list[Change]:
@@ -92,7 +98,9 @@ class EventQueries:
 
     def turns(self, session: Session, period: Period, target: Event | None) -> list[int]:
         """The numbers of its turns, rewound ones too, and of the target whatever that is."""
-        is_turn = Sql("NOT copied AND NOT ?", _NOT_A_TURN) & sql.during(period)
+        is_turn = Sql(
+            "NOT copied AND NOT ? AND (kind != 'trigger' OR text != '')", _NOT_A_TURN
+        ) & sql.during(period)
         rows = Sql(
             "SELECT time, number FROM ? WHERE ? ORDER BY files.path, number",
             sql.events_in(session.id),
@@ -146,8 +154,8 @@ class EventQueries:
     def reply_to(self, event: Event) -> Reply | None:
         """The last reply of the turn that an event is in, if one follows it."""
         reply = None
-        said = of_kind(events.Prompt, Reply, events.SlashCommand)
-        for later in self.after(event, Sql("? AND agent = ? LIMIT 200", said, event.agent)):
+        said = (events.Prompt, Reply, events.SlashCommand)
+        for later in self.after(event, said, Sql("agent = ? LIMIT 200", event.agent)):
             if isinstance(later, Reply):
                 reply = later
             elif reply or later.rewound != event.rewound:
@@ -191,7 +199,9 @@ class EventQueries:
             values = (getattr(event, name) for name in _FREE_TEXT if hasattr(event, name))
             yield from filter(None, values)
 
-    def _page(self, kind: type[E], scope: Scope, where: Sql, page: slice, counted: bool) -> Page[E]:
+    def _page(
+        self, kind: Kinds[E], scope: Scope, where: Sql, page: slice, counted: bool
+    ) -> Page[E]:
         found = list(self.newest(kind, scope, where, slice(page.start, page.stop + 1)))
         shown = found[: page.stop - page.start]
         if shown == found and not page.start:

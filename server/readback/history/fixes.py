@@ -117,13 +117,11 @@ def _ends(later: Command, failed: Command) -> bool:
 
 def _after(history: History, session: Session, failed: Command) -> Iterator[Event]:
     """The same speaker's later events, and what the session's other speakers did meanwhile."""
-    own = history.events.after(
-        failed, of_kind(Command, Change, Reply) & Sql("rewound = ?", failed.rewound)
-    )
+    own = history.events.after(failed, (Command, Change, Reply), Sql("rewound = ?", failed.rewound))
     meanwhile = Sql("files.id != ? AND time > ?", failed.number >> FILE_BITS, failed.time)
     meanwhile &= of_kind(Command, Change) & NOT_REWOUND
     others = history.events.inside(
-        Event, session, Sql("? ORDER BY time LIMIT ?", meanwhile, _HORIZON)
+        (Command, Change), session, Sql("? ORDER BY time LIMIT ?", meanwhile, _HORIZON)
     )
     return islice(heapq.merge(own, others, key=lambda event: event.time), _HORIZON)
 
@@ -168,7 +166,7 @@ def _unproven(
     replies: list[Reply],
 ) -> Trail:
     """With no passing rerun, only the rest of the same turn is evidence."""
-    prompts = history.events.after(failed, Sql("? LIMIT 1", of_kind(Prompt)))
+    prompts = history.events.after(failed, (Prompt,))
     end = next((prompt.time for prompt in prompts), session.ended + 1)
     replies = [reply for reply in replies if reply.time < end]
     claims = [reply for reply in replies if _CLAIM.search(reply.text)][:1]

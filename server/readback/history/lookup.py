@@ -10,7 +10,7 @@ from readback.history.coverage import coverage
 from readback.history.view import History
 from readback.model.events import Event, OwnCall, key_of
 from readback.model.session import Placed, Scope, Session
-from readback.paths import absolute, comparable, name_of
+from readback.paths import absolute, comparable, loosely, name_of
 from readback.text import clip
 from readback.transcripts.layout import TOOL_USE_PREFIX
 from readback.transcripts.repositories import project_of
@@ -42,13 +42,13 @@ def find_projects(history: History, typed: str) -> tuple[str, ...]:
         if not history.caller.project:
             raise NotFoundError(f"There is no current project here. {listing} shows the names.")
         return (history.caller.project,)
-    spelt, full = comparable(name).casefold(), absolute(name)
+    spelt, full = loosely(comparable(name)), absolute(name)
     is_path = os.path.isabs(name) or name.startswith(("~", "."))
     found = (
         [p for p in known if comparable(p) == comparable(name)]
-        or [p for p in known if is_path and p == project_of(full)]
-        or [p for p in known if f"/{comparable(p).casefold()}".endswith(f"/{spelt.lstrip('/')}")]
-        or [p for p in known if not is_path and spelt in name_of(p).casefold()]
+        or [p for p in known if is_path and comparable(p) == comparable(project_of(full))]
+        or [p for p in known if f"/{loosely(comparable(p))}".endswith(f"/{spelt.lstrip('/')}")]
+        or [p for p in known if not is_path and spelt in loosely(name_of(p))]
     )
     if not found:
         hint = near(name_of(name), map(name_of, known)) or coverage(history)
@@ -68,8 +68,8 @@ def find_session(history: History, typed: str, projects: tuple[str, ...] = ()) -
     found = _by_prefix(history, name.lower()) or _by_prefix(history, name)
     if not found:
         titled = history.sessions.active(Scope(projects=projects))
-        found = [s for s in titled if name.casefold() in s.title.casefold()]
-        found = [s for s in found if name.casefold() == s.title.casefold()] or found
+        found = [s for s in titled if loosely(name) in loosely(s.title)]
+        found = [s for s in found if loosely(name) == loosely(s.title)] or found
     if not found:
         raise NotFoundError(f"No session matches '{name}'. {listing} shows valid ids.")
     if len(found) > 1:

@@ -65,7 +65,11 @@ class SessionQueries:
         return {name for (name,) in Sql("SELECT id FROM shown WHERE ?", IS_WORK).run(self._db)}
 
     def project_paths(self) -> list[str]:
-        return [path for (path,) in self._db.execute("SELECT DISTINCT project FROM shown")]
+        paths = "SELECT min(project) FROM workplaces WHERE session NOT IN masked GROUP BY key"
+        return [path for (path,) in self._db.execute(paths)]
+
+    def has_worked_in(self, session: Session, project: str) -> bool:
+        return any(self.where(sql.owners(Scope(projects=(project,), session=session))))
 
     def projects(self, scope: Scope) -> list[ProjectTotals]:
         """The most recently active first."""

@@ -2,10 +2,14 @@
 
 import os
 import sqlite3
+import unicodedata
+from functools import reduce
+from operator import or_
 
 from readback.index.database import FILE_BITS
 from readback.model.events import KINDS, Call, Change, Command, Event, Prompt, Reply
 from readback.model.session import Scope
+from readback.paths import comparable
 from readback.periods import Period
 
 
@@ -71,7 +75,9 @@ def events_in(session: str | Sql) -> Sql:
 def owners(scope: Scope) -> Sql:
     """A condition on `shown`, whatever the period."""
     where = Sql("origin != 'pulled'") if scope.local else ANY
-    where &= Sql("project IN ?", scope.projects) if scope.projects else ANY
+    if scope.projects:
+        keys = tuple(map(comparable, scope.projects))
+        where &= Sql("id IN (SELECT session FROM workplaces WHERE key IN ?)", keys)
     return where & Sql("id = ?", scope.session.id) if scope.session else where
 
 
@@ -115,8 +121,12 @@ def like(column: str, text: str, *, whole: bool = False) -> Sql:
 def path_like(typed: str) -> Sql:
     """For a path, a fragment or a glob. Letter case and the direction of slashes do not matter."""
     text = os.path.expanduser(typed.strip()).replace("\\", "/").removeprefix("./")
-    if not text:
-        return ANY
+    # A keyboard gives composed letters, where macOS may have recorded them decomposed.
+    forms = dict.fromkeys(unicodedata.normalize(form, text) for form in ("NFC", "NFD"))
+    return reduce(or_, map(_path_like, forms)) if text else ANY
+
+
+def _path_like(text: str) -> Sql:
     slashed = "replace(events.path, '\\', '/')"
     contains = like(slashed if "/" in text else "events.path", text)
     if not any(sign in text for sign in "*?["):

@@ -34,7 +34,7 @@ class History:
 
     @cached_property
     def processes(self) -> live.Processes:
-        return live.processes(self.index.store)
+        return live.processes(self.index.store, self.now)
 
     def how_to_set(self, name: str, value: str) -> str:
         """A way to change a setting that works with only what this person has installed."""

@@ -11,10 +11,11 @@ from readback import __version__
 from readback.config import Settings
 from readback.errors import ReadbackError
 from readback.index.rows import EVENT_COLUMNS
+from readback.model.session import Session
 from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 7
+FORMAT = 8
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -38,20 +39,30 @@ CREATE INDEX files_by_session ON files (session);
 CREATE INDEX files_by_revision ON files (revision);
 
 CREATE TABLE sessions (
-    id TEXT PRIMARY KEY, file INTEGER, origin TEXT, machine TEXT, project TEXT, folder TEXT,
-    title TEXT, branch TEXT, version TEXT, headless INTEGER, after_clear INTEGER,
-    started INTEGER, ended INTEGER, ending TEXT, ending_time INTEGER, ending_text TEXT,
-    turn_began INTEGER, todos TEXT, forked_from TEXT, kept INTEGER
+    id TEXT PRIMARY KEY, {", ".join(Session.__struct_fields__[1:])}
 );
 CREATE INDEX sessions_by_end ON sessions (ended);
-CREATE INDEX sessions_by_project ON sessions (project, ended);
+CREATE INDEX sessions_by_project ON sessions (project_key);
+-- Every project in which a session worked. `key` is the same for all spellings of one.
+CREATE TABLE workplaces (key TEXT, session TEXT, project, PRIMARY KEY (key, session)) WITHOUT ROWID;
+CREATE INDEX workplaces_by_session ON workplaces (session);
 
 CREATE TABLE events ({", ".join(_EVENT_COLUMNS)});
 CREATE INDEX events_by_key ON events (key);
 CREATE INDEX commands ON events (time, outcome, copied, kind) WHERE kind = 'command';
 CREATE INDEX changes ON events (time, outcome, copied, kind, path) WHERE kind = 'change';
 CREATE INDEX decisions ON events (time) WHERE kind = 'decision';
+CREATE INDEX handed_plans ON events (time) WHERE kind = 'plan' AND call = '';
 CREATE INDEX corrections ON events (time) WHERE is_correction;
+
+CREATE TABLE stretches (
+    file INTEGER, start, end, branch, model, PRIMARY KEY (file, start)
+) WITHOUT ROWID;
+CREATE TABLE spendings (
+    file INTEGER, key INTEGER, time, branch, model, input, output, cache_read, cache_write,
+    PRIMARY KEY (file, key)
+) WITHOUT ROWID;
+CREATE INDEX spendings_by_key ON spendings (key);
 
 -- Files that share events, as a fork does with its parent.
 CREATE TABLE sharing (file INTEGER, other INTEGER, PRIMARY KEY (file, other)) WITHOUT ROWID;

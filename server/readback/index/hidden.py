@@ -102,7 +102,7 @@ class Lineage:
             opened_by.setdefault(identity.first_key, set()).add(identity.session)
         remembered = dict(self._rules.parents)
         return {
-            i.session: Parent((i.project, *i.folders), 0 if i.forked_from else i.first_key)
+            i.session: Parent(tuple(i.places), 0 if i.forked_from else i.first_key)
             for i in hidden
             if i.project
             and i.session not in remembered
@@ -116,7 +116,7 @@ class Lineage:
         if session and (
             identity.first_key in openings
             or not hidden.isdisjoint(identity.forked_from)
-            or any(map(self.hides_folder, filter(None, (identity.project, *identity.folders))))
+            or any(map(self.hides_folder, identity.places))
         ):
             hidden.add(session)
         # Older clients do not mark a fork, but it opens with its parent's first record.

@@ -7,14 +7,24 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import astuple
+
 from readback.archive import bundle
-from readback.archive.bundle import MAX_NAMES, MAX_PATH, SESSION_ID, Bundle
+from readback.archive.bundle import (
+    MAX_NAMES,
+    MAX_PATH,
+    SESSION_ID,
+    Bundle,
+    StoredSpending,
+    StoredStretch,
+)
 from readback.archive.conversion import stored
 from readback.archive.folder import merged
 from readback.index import sources, typed_history
 from readback.index.database import span
-from readback.index.rows import events_between
-from readback.index.session_rows import Part, parts_of
+from readback.index.rows import events_between, spendings_in, stretches_in
+from readback.index.session_rows import Part, main_project, parts_of
+from readback.model.effort import Spending
 from readback.model.events import Event
 from readback.model.session import Tail
 from readback.places import Places, write_atomically
@@ -26,8 +36,10 @@ def bundle_of(db: sqlite3.Connection, session: str) -> Bundle:
     identity, facts = parts[0].entry.identity, parts[0].facts
     tail = facts.tail or Tail()
     folders = dict.fromkeys(f[:MAX_PATH] for part in parts for f in part.entry.identity.folders)
+    others = dict.fromkeys(name for part in parts for name in part.entry.identity.other_projects)
+    main, files = main_project(parts), [part.entry.id for part in parts]
     return Bundle(
-        version=1,
+        version=bundle.VERSION,
         session=session,
         project=identity.project[:MAX_PATH].replace("\0", ""),
         folders=list(folders)[:MAX_NAMES],
@@ -43,7 +55,18 @@ def bundle_of(db: sqlite3.Connection, session: str) -> Bundle:
         ending_text=tail.text,
         todos=list(facts.todos.values())[:MAX_NAMES],
         events=[stored(event) for event in _events(db, session, parts)],
+        other_projects=list(others)[:MAX_NAMES],
+        main_project="" if main == identity.project else main,
+        continued_in=facts.continued_in,
+        dollars=sum(facts.dollars.values()) or None,
+        stretches=[StoredStretch(*astuple(s)) for file in files for s in stretches_in(db, file)],
+        spendings=[_stored_spending(s) for file in files for s in spendings_in(db, file)],
     )
+
+
+def _stored_spending(s: Spending) -> StoredSpending:
+    tokens = s.input, s.output, s.cache_read, s.cache_write
+    return StoredSpending(f"{s.key:015x}", s.time, s.branch, s.model, *tokens)
 
 
 def keep(db: sqlite3.Connection, places: Places, sessions: Iterable[str]) -> None:

@@ -134,8 +134,7 @@ class Planner:
 
     def _watch(self, entries: Collection[IndexedFile]) -> set[str]:
         """Add the places where a marker would hide these files. Returns those that are new."""
-        folders = {folder for entry in entries for folder in entry.identity.folders}
-        folders.update(entry.identity.project for entry in entries)
+        folders = {folder for entry in entries for folder in entry.identity.places}
         fresh = hiding.marker_paths(folders - self._folders) - self._candidates
         self._folders |= folders
         self._candidates |= fresh

@@ -11,6 +11,7 @@ from readback.archive import bundle
 from readback.archive.conversion import restore
 from readback.config import Settings
 from readback.index.sources import IndexedFile, bundle_path, source_of
+from readback.model.effort import Spending, Stretch
 from readback.model.events import AnyEvent
 from readback.model.session import Identity
 from readback.places import Places
@@ -18,6 +19,7 @@ from readback.privacy.redaction import Redactor
 from readback.transcripts.draft import Bookmark, Draft
 from readback.transcripts.layout import Source
 from readback.transcripts.reader import fingerprint, read_pass
+from readback.transcripts.repositories import follow_rename
 from readback.transcripts.side_files import read_note, typed_lines
 from readback.transcripts.store import Stamp, Store, stamp_of
 
@@ -40,6 +42,8 @@ class Batch(msgspec.Struct, array_like=True):
     entry: IndexedFile
     bookmark: Bookmark
     events: list[AnyEvent] = []
+    stretches: list[Stretch] = []
+    spendings: list[Spending] = []
     history: list[tuple[str, int]] = []
     appended: bool = False
     more: bool = False
@@ -111,7 +115,10 @@ class SourceReader:
                 draft.mark.fingerprint = fingerprint(file, draft.mark.offset)
             case _:
                 batch.more = read_pass(file, draft, source.agent)
+                if not draft.facts.moved_to:
+                    follow_rename(entry.identity, source.folder)
         batch.events = list(draft.events.values())
+        batch.stretches, batch.spendings = draft.stretches, list(draft.spendings.values())
         entry.offset, entry.skipped = draft.mark.offset, draft.facts.skipped
         if batch.more:
             entry.stamp, entry.read_at = msgspec.structs.replace(entry.stamp, size=0), 0

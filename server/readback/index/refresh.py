@@ -17,6 +17,7 @@ from readback.index.plan import Backlog, Planner
 from readback.index.sources import IndexedFile, Scan
 from readback.model.audience import Progress
 from readback.model.session import Identity
+from readback.paths import comparable
 from readback.places import Places
 from readback.privacy.hiding import marker_paths
 from readback.privacy.switch import is_off
@@ -81,7 +82,7 @@ class Index:
 
     def hidden(self, scan: Scan, others: Collection[Identity]) -> set[str]:
         """The hidden and forgotten sessions, also among `others`, which need not be indexed."""
-        rules = self._rules(scan, {f for one in others for f in (one.project, *one.folders)})
+        rules = self._rules(scan, {f for one in others for f in one.places})
         indexed = (file.identity for file in self.files.values())
         return Lineage(rules, [*indexed, *others]).hidden | self._planner.visibility.hidden
 
@@ -99,7 +100,10 @@ class Index:
         """Look only at one project's folders from now on, which spares a hook the whole store."""
         if self.places.archive.exists() or self.places.pulled.exists():
             return  # Whether a bundle counts depends on every folder.
-        ours = self.db.execute("SELECT id, forked_from FROM sessions WHERE project = ?", (project,))
+        ours = self.db.execute(
+            "SELECT id, forked_from FROM workplaces JOIN sessions ON id = session WHERE key = ?",
+            (comparable(project),),
+        )
         sessions = {name for row in ours for name in " ".join(row).split()}
         paths = self.db.execute("SELECT session, path FROM files")
         folders = {f"{project_folder(path)}/" for name, path in paths if name in sessions}

@@ -1,17 +1,19 @@
 """Derives a session's row, and which of its turns were rewound, from its files."""
 
 import sqlite3
+from collections import Counter
 from typing import NamedTuple
 
 import msgspec
 
 from readback.index.database import span
 from readback.index.hidden import Visibility
-from readback.index.rows import event_of, put_session
+from readback.index.rows import put_session, rows_of
 from readback.index.sources import IndexedFile, source_of, subagent_files
-from readback.model.events import Brief, Command, Note, Prompt, Reply
-from readback.model.session import FileFacts, Origin, Session, Tail
+from readback.model.events import Brief, Command, Event, Note, Prompt, Reply, Trigger
+from readback.model.session import Driver, FileFacts, Origin, Session, Tail
 from readback.model.turns import goal_of
+from readback.paths import comparable
 from readback.text import clip
 from readback.transcripts.chain import in_effect
 from readback.transcripts.draft import Bookmark
@@ -50,6 +52,7 @@ def derive(
 ) -> None:
     """Without `remark_rewound`, the marks are known to be right, which spares a scan."""
     parts = parts_of(db, session) if session else []
+    db.execute("DELETE FROM workplaces WHERE session = ?", (session,))
     if not parts:
         db.execute("DELETE FROM sessions WHERE id = ?", (session,))
         return
@@ -66,19 +69,26 @@ def derive(
     )
     # A transcript moves to a worktree's folder, and is resumed from there.
     folders = [folder for folder in identity.folders if slug(folder) == slug(source.folder)]
+    first = visibility.project_of_note(entry.path) if source.kind == "note" else identity.project
+    home, project = facts.moved_to or first, main_project(parts) or first
+    others = (name for part in parts for name in part.entry.identity.other_projects)
     row = Session(
         id=session,
         file=entry.id,
         origin=_ORIGINS.get(source.kind, "transcript"),
         machine=source.folder if source.kind == "pulled" else "",
-        project=visibility.project_of_note(entry.path)
-        if source.kind == "note"
-        else identity.project,
+        project=_file_under(db, session, project, {first, home, *others}),
+        project_key=comparable(project),
+        first_project=first,
+        home_project=home,
         folder=next(iter(folders or identity.folders), ""),
         title=facts.custom_title or facts.client_title or title,
         branch=facts.branch,
         version=facts.version,
-        headless=facts.headless,
+        driver=_driver(facts),
+        work=sum(amount for part in parts for amount in part.facts.work.values()),
+        continued_in=facts.continued_in,
+        dollars=sum(facts.dollars.values()) or None,
         after_clear=facts.after_clear,
         started=started,
         ended=max(started, *(part.facts.ended for part in parts)),
@@ -92,18 +102,48 @@ def derive(
     put_session(db, row)
 
 
+def main_project(parts: list[Part]) -> str:
+    """Where most changes were made; failing that, where the client is."""
+    work = Counter({parts[0].facts.moved_to or parts[0].entry.identity.project: 0})
+    for entry, facts in parts:
+        for project, amount in facts.work.items():
+            work[project or entry.identity.project] += amount
+    return work.most_common(1)[0][0]
+
+
+def _file_under(db: sqlite3.Connection, session: str, main: str, others: set[str]) -> str:
+    """Returns the spelling of the main project that all of its sessions share."""
+    rows = [(comparable(project), session, project) for project in sorted({main, *others})]
+    db.executemany("INSERT OR IGNORE INTO workplaces VALUES (?, ?, ?)", rows)
+    key = comparable(main)
+    row = db.execute(
+        "SELECT project FROM sessions WHERE project_key = ? LIMIT 1", (key,)
+    ).fetchone()
+    if row and main < row[0]:
+        db.execute("UPDATE sessions SET project = ? WHERE project_key = ?", (main, key))
+    return str(min(main, row[0])) if row else main
+
+
+def _driver(facts: FileFacts) -> Driver:
+    """People work through the SDK too, in editors and on phones. A script asks only once."""
+    if not facts.prompts:
+        return facts.opened_by
+    return "script" if facts.headless and facts.prompts == 1 else "person"
+
+
 def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:
     """When a file's own work began, and a title in the person's words."""
     rows = db.execute(
-        "SELECT * FROM events WHERE number BETWEEN ? AND ? AND NOT copied"
+        f"SELECT {rows_of(Event).columns} FROM events WHERE number BETWEEN ? AND ? AND NOT copied"
         " AND kind NOT IN ('title', 'own', 'notice', 'pr', 'decision', 'call')"
+        " AND (kind != 'trigger' OR text != '')"
         " AND (kind != 'slash' OR starts_work) LIMIT 200",
         span(file),
     )
     started = 0
     prompts: list[str] = []
     others: list[str] = []
-    for event in map(event_of, rows):
+    for event in map(rows_of(Event).event, rows):
         started = started or event.time or 1
         if (goal := goal_of(event)) and not event.rewound and not (event.agent and prompts):
             return started, clip(goal, _TITLE_LENGTH)
@@ -111,7 +151,7 @@ def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:
             prompts.append(event.text)
         elif isinstance(event, Note):
             others.append(event.description or event.path)
-        elif isinstance(event, Brief | Reply | Command):
+        elif isinstance(event, Brief | Trigger | Reply | Command):
             others.append(event.text)
     return started, clip(next(iter(prompts or others), ""), _TITLE_LENGTH)
 

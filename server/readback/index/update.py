@@ -10,11 +10,12 @@ from readback.index.keeping import catch_up, keep
 from readback.index.plan import Backlog, Planner
 from readback.index.reading import Batch, Job, SourceReader
 from readback.index.sources import IndexedFile, Scan, source_of
+from readback.index.worktrees import Worktrees
 from readback.index.writer import Writer
 from readback.model.audience import Progress
 from readback.places import Places
 from readback.privacy.switch import is_off
-from readback.transcripts.layout import is_note
+from readback.transcripts.layout import is_note, project_folder
 
 _PARALLEL_FROM = 48 << 20  # Below this, starting the workers takes longer than they save.
 # The first commit brings the newest files to whoever waits. Each one costs a search segment.
@@ -63,6 +64,7 @@ class Updater:
     ) -> Iterator[int]:
         """Yields the size of each file that is done."""
         entries = self._planner.inventory.entries
+        worktrees = Worktrees(self._places)
         jobs = deque(self._job(path, scan) for path in paths)
         commit_due = time.monotonic() + _FIRST_COMMIT_SECONDS
         for batch in self._batches(jobs, parallel):
@@ -71,6 +73,8 @@ class Updater:
             if batch.postponed:
                 continue
             entry, old = batch.entry, entries.get(batch.entry.path)
+            if project_folder(entry.path):
+                worktrees.place(entry.identity)
             entry.shown = self._planner.learn(entry, scan)
             if old and batch.appended and entry.shown and not old.shown:
                 jobs.appendleft(Job(entry.path, scan.files[entry.path]))

@@ -10,7 +10,7 @@ from readback.index import copies, passages, typed_history
 from readback.index.database import span
 from readback.index.hidden import Visibility
 from readback.index.reading import Batch, SourceReader
-from readback.index.rows import events_between, put_events
+from readback.index.rows import events_between, put_effort, put_events
 from readback.index.session_rows import derive
 from readback.index.sources import IndexedFile, source_of, subagent_files
 from readback.model.events import TYPED, Event
@@ -47,6 +47,8 @@ class Writer:
             self._put_bundle(entry, batch.events)
         elif entry.shown:
             self._put_events(entry.id, batch.events, appended=bool(old))
+        if entry.shown:
+            put_effort(db, entry.id, batch.stretches, batch.spendings)
         if not old or any(isinstance(event, TYPED) for event in batch.events):
             self._retyped.add(entry.identity.session)
         db.executemany("INSERT OR IGNORE INTO history VALUES (?, ?, 0)", batch.history)
@@ -142,6 +144,8 @@ class Writer:
         db = self._db
         passages.remove(db, events_between(db, *span(file)))
         gone = db.execute("DELETE FROM events WHERE number BETWEEN ? AND ?", span(file)).rowcount
+        for table in ("stretches", "spendings"):
+            db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         if gone and scrub:
             db.execute("UPDATE state SET needs_scrub = 1")
         self._sharing.update(copies.forget_sharing(db, file))

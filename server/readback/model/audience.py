@@ -34,6 +34,7 @@ class Caller(NamedTuple):
     surface: Surface = "cli"
     budgeted: bool = False
     """The answer goes to a model as text, so it has a size budget."""
+    wants_json: bool = False
 
     def tool(self, tool: Tool) -> str:
         """The name by which this caller can reach a tool."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 Outcome = Literal["", "ok", "failed", "refused", "interrupted", "pending"]
 Effect = Literal["create", "update", "delete"]
+Sender = Literal["agent", "timer", "job"]
 _EMPTY_HASH = blake2b(digest_size=8)
 
 
@@ -35,6 +36,8 @@ class Prompt(Event, tag="prompt"):
     is_correction: bool = False
     from_history: bool = False
     """Only the client's list of typed prompts has it; the transcript does not."""
+    is_note: bool = False
+    """It was typed for the client to remember, and asks for nothing."""
 
 
 class SlashCommand(Event, tag="slash"):
@@ -57,6 +60,12 @@ class Reply(Event, tag="reply"):
 
 class Brief(Event, tag="brief"):
     """The task given to a subagent."""
+
+
+class Trigger(Event, tag="trigger"):
+    """What set the assistant to work when the person did not."""
+
+    sender: Sender = "agent"
 
 
 class Compaction(Event, tag="summary"):
@@ -82,6 +91,8 @@ class Commit(Event, tag="commit"):
     """Its text is the subject."""
 
     sha: str = ""
+    """Empty if the commit was quiet."""
+    amends: bool = False
 
 
 class PullRequest(Event, tag="pr"):
@@ -105,6 +116,9 @@ class ToolUse(Event):
 
 class Plan(ToolUse, tag="plan"):
     """It has no call if it was handed over from another session."""
+
+    handed_from: str = ""
+    """That session, where the client names it."""
 
 
 class Question(ToolUse, tag="question"):
@@ -156,7 +170,7 @@ class OwnCall(ToolUse, tag="own"):
 AnyToolUse = Plan | Question | Todo | Command | Change | Call | OwnCall
 AnyEvent = (
     AnyToolUse | Prompt | SlashCommand | Choice | Feedback | Reply | Brief | Compaction | Notice
-    | Title | Decision | Commit | PullRequest | Note
+    | Trigger | Title | Decision | Commit | PullRequest | Note
 )  # fmt: skip
 KINDS: dict[type[Event], str] = {kind: kind.__struct_config__.tag for kind in get_args(AnyEvent)}
 TYPED = (Prompt, SlashCommand, Choice, Feedback)

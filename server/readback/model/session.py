@@ -11,6 +11,7 @@ from readback.text import clip, joined
 
 Ending = Literal["done", "asked", "open", "question", "plan", "interrupted", "error"]
 Origin = Literal["transcript", "archive", "pulled", "note"]
+Driver = Literal["person", "script", "timer", "agent"]
 DAMAGED, OVERSIZED = "damaged lines", "oversized lines"
 MISHANDLED = "mishandled records"
 """Counts a fault of readback's own, where DAMAGED counts one of the file's."""
@@ -32,10 +33,18 @@ class Identity(Struct, omit_defaults=True):
 
     session: str = ""
     project: str = ""
+    """The one in which it started."""
     folders: list[str] = []
     """Every working folder, in the order first seen."""
     forked_from: list[str] = []
     first_key: int = 0
+    other_projects: list[str] = []
+    """Those to which it moved, or in which it changed files."""
+
+    @property
+    def places(self) -> list[str]:
+        """Any one of them may be what hides the session."""
+        return list(filter(None, (self.project, *self.folders, *self.other_projects)))
 
 
 class Rewind(NamedTuple):
@@ -52,6 +61,15 @@ class FileFacts(Struct, omit_defaults=True, gc=False):
     version: str = ""
     headless: bool = False
     after_clear: bool = False
+    prompts: int = 0
+    opened_by: Driver = "person"
+    moved_to: str = ""
+    """The project to which the session was last moved."""
+    work: dict[str, int] = {}
+    """Changes and commits by project, with "" for the one in which it started."""
+    continued_in: str = ""
+    dollars: dict[str, float] = {}
+    """The client's running total, by the time from which it counts."""
     ended: int = 0
     tail: Tail | None = None
     todos: dict[str, str] = {}
@@ -71,12 +89,22 @@ class Session(Struct, array_like=True, gc=False):
     origin: Origin
     machine: str
     project: str
+    """The one in which it did most of its work."""
+    project_key: str
+    first_project: str
+    home_project: str
+    """The one that its client is in. Reach goes by this and the last, never by `project`."""
     folder: str
     title: str
     branch: str
     version: str
-    headless: bool
+    driver: Driver
+    """Who made its requests."""
     after_clear: bool
+    work: int
+    """How many changes and commits it made."""
+    continued_in: str
+    dollars: float | None
     started: int
     """Of its own work: a fork starts after its copies. 0 if it has done nothing."""
     ended: int

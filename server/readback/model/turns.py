@@ -16,6 +16,8 @@ def role_of(event: Event) -> str:
             return "user"
         case Decision():
             return event.author
+        case events.Trigger():
+            return event.sender
         case events.SlashCommand():
             return "command"
         case events.Compaction() | events.Notice() | events.Title() | events.Note():
@@ -35,10 +37,20 @@ def text_of(event: Event, project: str) -> str:
         case events.Call():
             return joined(" ", event.tool, relative(event.path, project), event.description)
         case events.Commit():
-            return f"commit {event.sha} {event.text}"
+            return joined(" ", "commit", event.sha, event.text)
         case events.Question() if event.options:
             return f"{event.text} ({event.options})"
     return event.text
+
+
+def is_request(event: Event) -> bool:
+    """Whether the person asks for something with it."""
+    match event:
+        case events.Prompt():
+            return not event.is_note
+        case events.SlashCommand():
+            return event.starts_work
+    return isinstance(event, events.Plan) and not event.call
 
 
 def goal_of(event: Event) -> str:
@@ -48,7 +60,9 @@ def goal_of(event: Event) -> str:
             return plan_title(event.text)
         case events.SlashCommand(starts_work=True):
             return event.text
-        case events.Prompt() | events.Brief() if is_substantial(event.text):
+        case events.Prompt(is_note=False) | events.Brief() | events.Trigger() if is_substantial(
+            event.text
+        ):
             return event.text
     return ""
 

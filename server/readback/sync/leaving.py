@@ -32,15 +32,24 @@ _NAMES_A_HOST = re.compile(r"^[\\/][\\/?]|/(?:net|network|afs|smb|cifs)/.", re.I
 
 
 def portable(bundle: Bundle, redact: Callable[[str], str]) -> Bundle:
-    """Both ends apply this. Working folders are unredacted and only serve hiding, so they stay.
+    """Both ends apply this. Working folders are unredacted and only serve hiding, so they stay."""
+    return replace(
+        bundle,
+        project=_harmless(bundle.project, redact),
+        main_project=_harmless(bundle.main_project, redact),
+        other_projects=[_harmless(other, redact) for other in bundle.other_projects[:_MAX_DEPTH]],
+        folders=[],
+    )
 
-    Hiding looks for a marker in the project's folder and in each above it. So a path that could
-    open a connection, or take thousands of look-ups, loses its root and is then only a name.
+
+def _harmless(project: str, redact: Callable[[str], str]) -> str:
+    """Hiding looks for a marker in a project's folder and in each above it.
+
+    So a path that could open a connection, or take thousands of look-ups, loses its root and is
+    then only a name.
     """
-    project = redact(" ".join(printable(bundle.project).splitlines()))[:MAX_PATH]
+    project = redact(" ".join(printable(project).splitlines()))[:MAX_PATH]
     if _NAMES_A_HOST.search(project):
         project = project.lstrip("\\/?.")
     parts = re.split(r"[\\/]", project)
-    if len(parts) > _MAX_DEPTH:
-        project = "/".join(["…", *parts[-3:]])
-    return replace(bundle, project=project, folders=[])
+    return "/".join(["…", *parts[-3:]]) if len(parts) > _MAX_DEPTH else project

@@ -62,7 +62,9 @@ class _Push:
         local = SessionQueries(self._db).active(Scope(local=True))
         here = {session.id: session for session in local if session.id not in hidden}
         projects = {name: pushed.identity.project for name, pushed in ledger.pushed.items()}
-        projects |= {name: s.project for name, s in here.items() if SESSION_ID.fullmatch(name)}
+        projects |= {
+            name: s.first_project for name, s in here.items() if SESSION_ID.fullmatch(name)
+        }
         chosen = {p for p in set(projects.values()) if is_chosen(p, self._patterns)}
         sessions = sorted(name for name, project in projects.items() if project in chosen)
         with link.progress("Pushing") as advance:
@@ -121,7 +123,14 @@ class _Push:
                 return False
             whole = bundle_of(self._db, session.id)
         first_key = parts[0].entry.identity.first_key
-        identity = Identity(session.id, whole.project, whole.folders, whole.forked_from, first_key)
+        identity = Identity(
+            session.id,
+            whole.project,
+            whole.folders,
+            whole.forked_from,
+            first_key,
+            whole.other_projects,
+        )
         about = f"{place(session.project)}  {clip(session.title, 70)}"
         listing = self._send(session.id, bundle.encode(portable(whole, link.redact)), about)
         self._ledger.pushed[session.id] = Pushed(listing, identity, source)

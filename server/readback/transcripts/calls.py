@@ -57,6 +57,7 @@ def finish(draft: Draft, record: Record, block: Block) -> bool:
             runs.succeed(draft, event, record, block)
         case Change():
             _finish_change(event, record, block)
+            runs.note_change(draft, event)
         case events.Question() | Plan():
             _finish_choice(draft, event, part(record.result, CallResult) or CallResult())
         case events.Todo() if task := _TASK_NUMBER.match(result_text(block)):

@@ -34,7 +34,15 @@ class Chain:
                 anchor = -1
             if anchor is not None and anchor < mark.turn_offset:
                 mark.facts.rewinds.append(Rewind(offset, anchor))
-        mark.turn_offset, mark.jump = offset, ""
+        mark.turn_offset, mark.jump, mark.rewind_announced = offset, "", False
+
+    def last_prompt(self, record: Record) -> None:
+        self._mark.rewind_announced |= bool(record.explicit)
+
+    def pass_over_aside(self) -> None:
+        """Some clients hang a note or a slash command off any earlier record. That is no rewind."""
+        if not self._mark.rewind_announced:
+            self._mark.jump = ""
 
     def find(self, uuid: str) -> int | None:
         """Where an earlier record starts. The current turn is tried before the whole file."""

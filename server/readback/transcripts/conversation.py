@@ -2,11 +2,13 @@
 
 import re
 
+from msgspec.structs import replace
+
 from readback.language.asking import closing_question
 from readback.language.decisions import decisions
 from readback.language.prompts import is_correction, plan_title
 from readback.model import events
-from readback.model.events import Command, Plan, Prompt, Question, Reply, SlashCommand
+from readback.model.events import Command, Plan, Prompt, Question, Reply, SlashCommand, key_of
 from readback.model.session import Ending
 from readback.shell.effects import only_runs_readback
 from readback.transcripts import calls, runs
@@ -14,10 +16,11 @@ from readback.transcripts.chain import Chain
 from readback.transcripts.draft import MAX_TEXT, Draft
 from readback.transcripts.records import Content, Record, texts_of
 from readback.transcripts.tools import TYPED_SHELL
-from readback.transcripts.typed import Said, classify, summary_text
+from readback.transcripts.typed import Said, classify, from_channel, summary_text
 
 MAX_SCRIPTED_PROMPT = 8_000
 _OWN_COMMAND = re.compile(r"/(?:readback|mcp__\w*readback__\w+)(?:[:\s]|$)")
+_SLASH_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 _CLIENT_ERROR = re.compile(
     r"API Error|limit|Invalid API key|Credit balance|too long|/login", re.IGNORECASE
 )
@@ -32,6 +35,8 @@ class Conversation:
     def user(self, record: Record) -> None:
         draft = self._draft
         content = record.message.content if record.message else None
+        if not draft.mark.own_turn and not record.is_meta:
+            draft.note_activity()
         if isinstance(content, list):
             results, stopped = 0, draft.tail.ending == "interrupted"
             for block in content:
@@ -44,16 +49,21 @@ class Conversation:
                 return
         if record.is_compact_summary:
             self._say(events.Compaction, record, summary_text("\n".join(texts_of(content))))
-        elif not record.is_meta:
-            if _author(record) == "task-notification":
-                self._end_own_turn()
+        elif record.turn_origin == "scheduled":
+            self._trigger(record, "timer")
+        elif not record.is_meta or _author(record) == "channel":
             for said in _said_in(content, _author(record)):
                 self._hear(record, said)
 
     def assistant(self, record: Record) -> None:
         draft, message = self._draft, record.message
-        if not message or draft.agent in draft.mark.warm_ups:
+        if not message:
             return
+        model = draft.note_tokens(message)
+        if draft.agent in draft.mark.warm_ups:
+            return
+        if not draft.mark.own_turn:
+            draft.note_activity(model)
         texts = texts_of(message.content)
         if texts and draft.agent and not (record.parent_uuid or draft.mark.events):
             # Some clients record a warm-up ping's reply without its prompt.
@@ -102,6 +112,9 @@ class Conversation:
             if said.source == "builtin":
                 self._builtin(record, said.text)
 
+    def timer_fired(self, record: Record) -> None:
+        self._draft.mark.timer_prompt = key_of((record.prompt or "").strip())
+
     def turn_ended(self, _: Record) -> None:
         self._end_own_turn()
         if self._draft.tail.ending == "open" and not self._draft.agent:
@@ -114,20 +127,46 @@ class Conversation:
     def close(self) -> None:
         """Work out what the last turn waits on. Only the last is worth the cost."""
         tail = self._draft.tail
-        if tail.ending == "done" and self._last_reply:
-            tail.text = closing_question(self._last_reply)
-            tail.ending = "asked" if tail.text else "done"
+        self._look_for_question()
+        if tail.ending == "done" and (earlier := self._draft.mark.unanswered):
+            tail.ending, tail.time, tail.text = "asked", earlier.time, earlier.text
         for event in self._draft.mark.calls.values() if tail.ending == "open" else ():
             if isinstance(event, Question) and event.time >= tail.turn_began:
                 tail.ending, tail.text = "question", event.text
             elif isinstance(event, Plan) and event.time >= tail.turn_began:
                 tail.ending, tail.text = "plan", plan_title(event.text)
 
+    def _look_for_question(self) -> None:
+        tail = self._draft.tail
+        if tail.ending == "done" and self._last_reply:
+            tail.text = closing_question(self._last_reply)
+            tail.ending = "asked" if tail.text else "done"
+
+    def _trigger(self, record: Record, sender: events.Sender, text: str = "") -> None:
+        """Only the person answers a question, so one that waits outlasts this turn."""
+        draft = self._draft
+        self._end_own_turn()
+        draft.add(self._name(record), events.Trigger(draft.clean(text), sender=sender))
+        if draft.agent:
+            return
+        self._look_for_question()
+        if draft.tail.ending == "asked":
+            draft.mark.unanswered = replace(draft.tail)
+        if sender != "job" and not draft.facts.prompts and draft.facts.opened_by == "person":
+            draft.facts.opened_by = sender
+
     def _hear(self, record: Record, said: Said) -> None:
         draft = self._draft
         match said.source:
             case "typed" if draft.agent:
                 self._brief(record, said.text)
+            case "typed" if self._is_timers(said) and _author(record) != "human":
+                self._trigger(record, "timer")
+            case "agent" | "timer":
+                self._trigger(record, said.source, said.text)
+            case "note":
+                self._chain.pass_over_aside()
+                draft.add(self._name(record), Prompt(draft.clean(said.text), is_note=True))
             case "typed" | "custom" | "plan" if not draft.agent:
                 self._prompt(record, said)
             case "builtin":
@@ -142,7 +181,7 @@ class Conversation:
             case "summary":
                 self._say(events.Compaction, record, said.text)
             case "notification":
-                self._end_own_turn()
+                self._trigger(record, "job")
                 runs.finish_job(draft, said.text)
             case "interrupt" if draft.mark.events:
                 draft.add(self._name(record), events.Notice("Interrupted by the user"))
@@ -150,6 +189,8 @@ class Conversation:
 
     def _prompt(self, record: Record, said: Said) -> None:
         draft, name = self._draft, self._name(record)
+        if said.source == "custom":
+            self._chain.pass_over_aside()
         self._chain.begin_turn(record, draft.offset)
         draft.tail.turn_began = draft.mark.time
         draft.mark.own_turn = bool(_OWN_COMMAND.match(said.text))
@@ -157,12 +198,14 @@ class Conversation:
             return
         text = draft.clean(said.text, MAX_SCRIPTED_PROMPT if draft.facts.headless else MAX_TEXT)
         if said.source == "plan":
-            draft.add(name, Plan(text, outcome="ok"))
+            draft.add(name, Plan(text, outcome="ok", handed_from=draft.clean(said.origin)))
         elif said.source == "custom":
             draft.add(name, SlashCommand(text, starts_work=True))
         elif not self._was_absorbed(text, record):
             self._absorb(name, text)
         draft.mark.absorbed.clear()
+        draft.mark.unanswered, draft.facts.continued_in = None, ""
+        draft.facts.prompts += 1
         self._end_on("open")
 
     def _end_own_turn(self) -> None:
@@ -172,6 +215,11 @@ class Conversation:
     def _absorb(self, name: str, text: str) -> None:
         self._draft.add(name, Prompt(text, is_correction=is_correction(text)))
         self._decide(name, text, "user")
+        self._draft.mark.unanswered = None
+
+    def _is_timers(self, said: Said) -> bool:
+        timers = self._draft.mark.timer_prompt
+        return bool(timers) and timers == key_of(said.text)
 
     def _was_absorbed(self, text: str, record: Record) -> bool:
         absorbed = self._draft.mark.absorbed
@@ -185,8 +233,8 @@ class Conversation:
         for said in _said_in(content, author):
             if said.source == "notification":
                 runs.finish_job(self._draft, said.text)
-            elif said.source == "typed" and not re.match(r"/[\w:-]+(?:\s|$)", said.text):
-                typed = self._draft.clean(said.text)
+            elif said.source == "typed" and not _SLASH_COMMAND.match(said.text):
+                typed = "" if self._is_timers(said) else self._draft.clean(said.text)
         return typed
 
     def _brief(self, record: Record, text: str) -> None:
@@ -199,6 +247,7 @@ class Conversation:
             self._say(events.Brief, record, text)
 
     def _builtin(self, record: Record, line: str) -> None:
+        self._chain.pass_over_aside()
         if _OWN_COMMAND.match(line):
             self._draft.mark.own_turn = True
         elif line.startswith("/goal "):
@@ -264,7 +313,14 @@ def _author(record: Record) -> str:
 
 def _said_in(content: Content, author: str) -> list[Said]:
     """The pieces of a message, with all that was typed joined into one."""
-    pieces = [classify(text, by_human=author == "human") for text in texts_of(content)]
-    typed = [said.text for said in pieces if said.source == "typed" and author in ("", "human")]
+    texts = texts_of(content)
+    if author == "channel":
+        texts, author = list(map(from_channel, texts)), "human"
+    pieces = [classify(text, by_human=author == "human") for text in texts]
+    typed = "\n".join(said.text for said in pieces if said.source == "typed")
     others = [said for said in pieces if said.source != "typed"]
-    return [*others, Said("typed", "\n".join(typed))] if typed else others
+    if not typed:
+        return others
+    if author in ("", "human"):
+        return [*others, Said("typed", typed)]
+    return [*others, Said("notification" if author in ("task-notification", "system") else "agent")]

@@ -1,14 +1,17 @@
 """Collects a file's events as it is read. No text gets into an event unredacted."""
 
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import TypeVar
 
 from msgspec import Struct, field
 
+from readback.model.effort import LONGEST_PAUSE, Spending, Stretch
 from readback.model.events import AnyEvent, AnyToolUse, Decision, key_of
 from readback.model.session import FileFacts, Identity, Tail
 from readback.privacy.inert import printable
 from readback.privacy.redaction import Redactor
+from readback.transcripts.records import Billed
+from readback.transcripts.repositories import repository_of
 
 MAX_TEXT = 64_000
 MAX_PATH = 4_096
@@ -30,6 +33,7 @@ class Bookmark(Struct, omit_defaults=True, gc=False):
     tip: str = ""
     jump: str = ""
     turn_offset: int = -1
+    rewind_announced: bool = False
     summaries: dict[str, int] = {}
     # Work whose outcome a later record gives.
     calls: dict[str, AnyToolUse] = {}
@@ -39,6 +43,10 @@ class Bookmark(Struct, omit_defaults=True, gc=False):
     absorbed: list[str] = []
     pull_requests: list[str] = []
     own_turn: bool = False
+    timer_prompt: int = 0
+    unanswered: Tail | None = None
+    """A question to the person that turns of others have come after."""
+    stretch: Stretch | None = None
     warm_ups: list[str] = []
 
 
@@ -53,8 +61,11 @@ class Draft:
         self.error_lines = error_lines
         self.events: dict[int, AnyEvent] = {}
         """New events, and earlier ones that changed, by number."""
+        self.stretches: list[Stretch] = [mark.stretch] if mark.stretch else []
+        self.spendings: dict[str, Spending] = {}
         self.clean_name = partial(_clean_name, redactor)
         self._redactor = redactor
+        self._repository_of = cache(repository_of)
         # Of the record being read.
         self.offset = 0
         self.agent = ""
@@ -74,6 +85,53 @@ class Draft:
 
     def decide(self, name: str, decision: Decision) -> None:
         self.add(f"{name}/decision", decision)
+
+    def note_activity(self, model: str = "") -> None:
+        """Count the time up to the record being read, unless that was a long pause."""
+        now, branch, last = self.mark.time, self.facts.branch, self.mark.stretch
+        goes_on = last and last.start - LONGEST_PAUSE <= now <= last.end + LONGEST_PAUSE
+        if last and goes_on:
+            is_alike = branch == last.branch and (model in ("", last.model) or not last.model)
+            if is_alike or last.start == last.end:
+                last.end, last.branch, last.model = max(last.end, now), branch, model or last.model
+                return
+        if now:
+            start = last.end if last and goes_on else now
+            self.mark.stretch = Stretch(
+                start, max(start, now), branch, model or (last.model if last else "")
+            )
+            self.stretches.append(self.mark.stretch)
+
+    def note_tokens(self, response: Billed) -> str:
+        """Returns the model, if one really answered."""
+        if not response.model or response.model.startswith("<"):
+            return ""
+        model, usage = self.clean_name(response.model, 100), response.usage
+        if usage:
+            name = response.id or f"{self.identity.session}@{self.offset}"
+            counts = Spending(
+                0, self.mark.time, self.facts.branch, model,
+                usage.input_tokens or 0, usage.output_tokens or 0,
+                usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0,
+            )  # fmt: skip
+            if known := self.spendings.get(name):
+                known.take_in(counts)
+            else:
+                counts.key, self.spendings[name] = key_of(name), counts
+        return model
+
+    def note_work(self, folder: str) -> None:
+        """Count a change or a commit for the project that holds this folder."""
+        identity, work = self.identity, self.facts.work
+        project = self._repository_of(folder) or self.facts.moved_to or identity.project
+        if project != identity.project:
+            self.note_project(project)
+        key = "" if project == identity.project else project
+        work[key] = work.get(key, 0) + 1
+
+    def note_project(self, project: str) -> None:
+        if project not in (self.identity.project, *self.identity.other_projects):
+            self.identity.other_projects.append(project)
 
     def skip(self, what: str) -> None:
         skipped = self.facts.skipped

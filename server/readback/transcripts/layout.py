@@ -3,6 +3,7 @@
 Paths in the store are relative to it, with forward slashes.
 """
 
+import os
 import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -88,8 +89,15 @@ def is_client_file(path: str) -> bool:
 def resume_command(session: Session) -> str:
     if session.origin != "transcript" or not re.fullmatch(r"\w[\w-]*", session.id, re.ASCII):
         return ""
-    if not session.folder:
+    # The client resumes a session from anywhere, so a folder that is gone need not stop it.
+    folder = next(filter(_may_exist, (session.folder, session.home_project)), "")
+    if not folder:
         return f"claude --resume {session.id}"
-    folder = f"./{session.folder}" if session.folder.startswith("-") else session.folder
+    folder = f"./{folder}" if folder.startswith("-") else folder
     joint = ";" if flavour(folder).sep == "\\" else " &&"
     return f"cd {quoted(folder)}{joint} claude --resume {session.id}"
+
+
+def _may_exist(folder: str) -> bool:
+    """One of another system, as Windows is to WSL, cannot be looked for."""
+    return bool(folder) and (flavour(folder) is not os.path or os.path.isdir(folder))

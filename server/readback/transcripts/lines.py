@@ -7,6 +7,7 @@ from typing import BinaryIO, TypeVar
 
 import msgspec
 
+from readback.matching import word_set
 from readback.transcripts.records import Record, RecordHead
 
 MAX_LINE = 32 << 20
@@ -15,6 +16,12 @@ FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _MAX_FALSE_STARTS = 64
 _OBJECT_START = re.compile(r'\{\s*"')
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MAX_WRONG_FIELDS = 8
+_FAULTY_FIELD = re.compile(r"at `\$\.([\w.]+)`$")
+# Without one of these, text could pass for the person's, or a session escape its hiding.
+_VITAL_FIELDS = word_set(
+    "type message content cwd sessionId forkedFrom isMeta isSidechain isCompactSummary"
+) | {""}
 _decode = msgspec.json.Decoder(Record).decode
 
 T = TypeVar("T")
@@ -46,15 +53,33 @@ def lines(file: BinaryIO, offset: int) -> Iterator[tuple[int, int, bytes | None]
 def records(line: bytes) -> tuple[list[RecordHead], bool]:
     """The records of a line, and whether it was sound.
 
-    A record with a field of the wrong type comes back as a bare RecordHead.
+    A side field of the wrong type is left out. With any other, only the record's head comes back.
     """
     try:
         return [_decode(line)], True
     except FAULTS:
         pieces, sound = salvage(line)
-    found = (part(piece, Record) or part(piece, RecordHead) for piece in pieces)
+    found = (_without_wrong_fields(piece) or part(piece, RecordHead) for piece in pieces)
     whole = [record for record in found if record]
     return whole, sound and len(whole) == len(pieces)
+
+
+def _without_wrong_fields(piece: bytes) -> Record | None:
+    for _ in range(_MAX_WRONG_FIELDS):
+        try:
+            return _decode(piece)
+        except msgspec.ValidationError as error:
+            *outer, name = "".join(_FAULTY_FIELD.findall(str(error))).split(".")
+        except FAULTS:
+            break
+        if name in _VITAL_FIELDS:
+            break
+        record = holder = json.loads(piece)
+        for step in outer:
+            holder = holder[step]
+        del holder[name]
+        piece = json.dumps(record).encode()
+    return None
 
 
 def records_at(file: BinaryIO, offset: int) -> list[Record]:

@@ -1,5 +1,6 @@
 """The client processes that are running now, from sessions/*.json."""
 
+import os
 import re
 import sys
 from functools import cache
@@ -12,6 +13,7 @@ from readback.transcripts.store import Store
 
 _REGISTERS_SINCE = [2, 1, 358]
 """The earliest client that is known to write sessions/<pid>.json."""
+_BELIEVED_FOR = 86_400_000
 _CLOCK_SLACK_MS = 5_000
 
 
@@ -21,9 +23,22 @@ class Process(Struct, rename="camel"):
     cwd: str = ""
     started_at: float = 0
     proc_start: str | int | None = None
+    pid_domain: str = ""
     status: str | None = None
     waiting_for: str | None = None
     status_updated_at: float = 0
+
+    @property
+    def is_out_of_sight(self) -> bool:
+        """Its pid belongs to a container or to another system, and so cannot be looked up."""
+        system, _, rest = self.pid_domain.partition(":")
+        if system == "linux" == sys.platform:
+            return not rest.endswith(_own_pid_namespace())
+        return system in ("linux", "darwin", "win32") and system != sys.platform
+
+    @property
+    def runs_a_job(self) -> bool:
+        return self.status == "shell"
 
     @property
     def wants_input(self) -> bool:
@@ -41,10 +56,14 @@ class Processes(NamedTuple):
     """Sessions whose process left its file behind."""
 
 
-def processes(store: Store) -> Processes:
+def processes(store: Store, now: int) -> Processes:
     found = Processes({}, set())
     for process in sorted(registered(store), key=lambda process: process.status == "waiting"):
-        if is_alive(process):
+        if process.is_out_of_sight:
+            # A container that was stopped leaves the file behind, so an old one says nothing.
+            if now - process.status_updated_at < _BELIEVED_FOR:
+                found.alive[process.session_id] = process
+        elif is_alive(process):
             found.alive[process.session_id] = process
         else:
             found.killed.add(process.session_id)
@@ -87,9 +106,17 @@ def is_alive(process: Process) -> bool:
 
 def parent_client(store: Store) -> Process | None:
     """The client that started this process. Under uvx it is not the direct parent."""
-    by_pid = {process.pid: process for process in registered(store)}
+    by_pid = {p.pid: p for p in registered(store) if not p.is_out_of_sight}
     clients = (by_pid[pid] for pid in (_ancestors() if by_pid else ()) if pid in by_pid)
     return next(filter(is_alive, clients), None)
+
+
+@cache
+def _own_pid_namespace() -> str:
+    try:
+        return os.readlink("/proc/self/ns/pid")
+    except OSError:
+        return ""
 
 
 @cache

@@ -13,7 +13,14 @@ from readback.transcripts.chain import Chain
 from readback.transcripts.conversation import Conversation
 from readback.transcripts.draft import MAX_PATH, Draft
 from readback.transcripts.lines import NEWLINE, is_whole, lines, records, records_at
-from readback.transcripts.records import Record, RecordHead, allowlist, type_name
+from readback.transcripts.records import (
+    Billed,
+    EmbeddedRecord,
+    Record,
+    RecordHead,
+    allowlist,
+    type_name,
+)
 from readback.transcripts.repositories import project_of
 
 PASS_BYTES = 16 << 20
@@ -77,8 +84,13 @@ class _Reader:
             "summary": self._summary,
             "pr-link": self._pull_request,
             "worktree-state": self._worktree,
+            "relocated": self._relocated,
+            "continued-in": self._continued,
+            "system/scheduled_task_fire": talk.timer_fired,
+            "last-prompt": self._chain.last_prompt,
+            "cost-state": self._cost,
         }
-        return {name: handlers[name] for name in allowlist().read}
+        return {name: handlers[name] for name in allowlist().read if name != "progress"}
 
     def run(self) -> bool:
         draft, mark = self._draft, self._draft.mark
@@ -111,7 +123,9 @@ class _Reader:
                 self._chain.link(record, uuid, draft.offset)
                 if uuid in draft.mark.summaries:
                     self._adopt_summary(uuid, draft.mark.summaries.pop(uuid))
-            if record.type not in self._ignored:
+            if record.type == "progress":  # A third of all records, and few of them matter.
+                self._progress(record)
+            elif record.type not in self._ignored:
                 self._handle(record, handlers)
         except OSError:
             raise
@@ -138,13 +152,7 @@ class _Reader:
     def _place(self, record: Record) -> None:
         """Take the record's time, folder, branch and speaker as the current ones."""
         draft, facts = self._draft, self._draft.facts
-        if record.timestamp:
-            try:
-                seconds = _parse_time(record.timestamp).timestamp()
-            except (ValueError, OverflowError, OSError):
-                seconds = 0.0
-            if 0.0 < seconds < _LATEST:
-                draft.mark.time = int(seconds * 1000.0 + 0.5)
+        self._take_time(record)
         if not self._agent:
             draft.agent = (record.agent_id or "subagent")[:40] if record.is_sidechain else ""
         if record.git_branch and record.git_branch != self._branch:
@@ -158,6 +166,15 @@ class _Reader:
             facts.headless = record.entrypoint.startswith("sdk")
         if not draft.identity.session:
             draft.identity.session = draft.clean(record.session_id or "", 100)
+
+    def _take_time(self, record: Record) -> None:
+        if record.timestamp:
+            try:
+                seconds = _parse_time(record.timestamp).timestamp()
+            except (ValueError, OverflowError, OSError):
+                seconds = 0.0
+            if 0.0 < seconds < _LATEST:
+                self._draft.mark.time = int(seconds * 1000.0 + 0.5)
 
     def _enter(self, cwd: str) -> None:
         identity = self._draft.identity
@@ -203,6 +220,28 @@ class _Reader:
         if url and url not in draft.mark.pull_requests:
             draft.mark.pull_requests.append(url)
             draft.add(f"{url}/{record.timestamp}", PullRequest(url))
+
+    def _progress(self, record: RecordHead) -> None:
+        embedded = record.data.message if isinstance(record, Record) and record.data else None
+        if isinstance(embedded, EmbeddedRecord) and isinstance(record, Record):
+            self._take_time(record)
+            self._draft.note_tokens(embedded.message or Billed())
+            self._draft.note_activity()
+
+    def _cost(self, record: Record) -> None:
+        if record.total_cost and 0 < record.total_cost < 1e9:
+            self._draft.facts.dollars[str(record.start_time)] = record.total_cost
+
+    def _continued(self, record: Record) -> None:
+        self._draft.facts.continued_in = self._draft.clean(
+            record.continued_in_session_id or "", 100
+        )
+
+    def _relocated(self, record: Record) -> None:
+        if record.relocated_cwd:
+            self._enter(record.relocated_cwd)
+            self._draft.facts.moved_to = project_of(self._draft.cwd)
+            self._draft.note_project(self._draft.facts.moved_to)
 
     def _worktree(self, record: Record) -> None:
         if (worktree := record.worktree_session) and worktree.original_cwd:

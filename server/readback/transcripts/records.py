@@ -4,10 +4,10 @@ schema/records.json lists the record types, and a test holds its fields equal to
 """
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
-from msgspec import Raw, Struct, field
+from msgspec import Meta, Raw, Struct, field
 
 from readback.places import shipped
 
@@ -24,15 +24,38 @@ class Block(Struct, gc=False):
 
 
 Content = str | list[Block] | None
+Tokens = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
-class Message(Struct, gc=False):
-    content: Content = None
+class Usage(Struct, gc=False):
+    input_tokens: Tokens | None = None
+    output_tokens: Tokens | None = None
+    cache_read_input_tokens: Tokens | None = None
+    cache_creation_input_tokens: Tokens | None = None
+
+
+class Billed(Struct, gc=False):
+    id: str | None = None
     model: str | None = None
+    usage: Usage | None = None
+
+
+class Message(Billed, gc=False):
+    content: Content = None
     stop_reason: str | None = None
 
 
-class Sender(Struct, gc=False):
+class EmbeddedRecord(Struct, gc=False):
+    """A subagent's record inside a `progress` record, of which only the tokens are read."""
+
+    message: Billed | None = None
+
+
+class ProgressData(Struct, gc=False):
+    message: EmbeddedRecord | str | None = None
+
+
+class MessageOrigin(Struct, gc=False):
     kind: str = ""
 
 
@@ -43,7 +66,7 @@ class Tagged(Struct, gc=False):
 class Attachment(Tagged, gc=False, rename="camel"):
     prompt: Content = None
     command_mode: str | None = None
-    origin: Sender | None = None
+    origin: MessageOrigin | None = None
 
 
 class Fork(Struct, gc=False, rename="camel"):
@@ -87,7 +110,7 @@ class Record(RecordHead, gc=False, rename="camel"):
     is_meta: bool | None = None
     is_compact_summary: bool | None = None
     is_api_error_message: bool | None = None
-    origin: Sender | None = None
+    origin: MessageOrigin | None = None
     prompt_source: str | None = None
     turn_position: Position | None = None
     forked_from: Fork | None = None
@@ -104,6 +127,14 @@ class Record(RecordHead, gc=False, rename="camel"):
     leaf_uuid: str | None = None
     pr_url: str | None = None
     worktree_session: Worktree | None = None
+    relocated_cwd: str | None = None
+    continued_in_session_id: str | None = None
+    turn_origin: str | None = None
+    prompt: str | None = None
+    explicit: bool | None = None
+    data: ProgressData | None = None
+    total_cost: float | None = field(default=None, name="totalCostUSD")
+    start_time: int | None = None
 
 
 class Allowlist(NamedTuple):

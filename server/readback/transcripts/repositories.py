@@ -2,9 +2,12 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
+from readback.model.session import Identity
 from readback.paths import with_parents
+from readback.transcripts.layout import slug
 
 # Where the client and common practice put worktrees. These still tell once the folder is gone.
 _WORKTREES = re.compile(r"[\\/](?:\.claude[\\/]worktrees|\.worktrees)[\\/]")
@@ -12,18 +15,53 @@ _WORKTREES = re.compile(r"[\\/](?:\.claude[\\/]worktrees|\.worktrees)[\\/]")
 
 def project_of(cwd: str) -> str:
     """The root of the repository that holds a folder, a worktree's included; else the folder."""
-    cwd = _WORKTREES.split(cwd, maxsplit=1)[0] or cwd
-    if cwd[1:2] == ":":  # Editors spell the drive in lower case, and terminals in upper.
-        cwd = cwd[0].upper() + cwd[1:]
+    return repository_of(cwd) or _outside_worktrees(cwd)
+
+
+def repository_of(folder: str) -> str:
+    folder = _outside_worktrees(folder)
     # A home folder under version control does not make one project of all that is in it.
     home = os.path.expanduser("~")
-    for folder in with_parents(cwd) if os.path.isabs(cwd) else ():
-        marker = os.path.join(folder, ".git")
+    for above in with_parents(folder) if os.path.isabs(folder) else ():
+        marker = os.path.join(above, ".git")
         if os.path.isfile(marker):
-            return _main_repository(Path(marker)) or folder
-        if os.path.isdir(marker) and folder != home:
+            return _main_repository(Path(marker)) or above
+        if os.path.isdir(marker) and above != home:
+            return above
+    return ""
+
+
+def follow_rename(identity: Identity, store_folder: str) -> None:
+    """A person who renames a project also renames its folder in the store, to keep its sessions."""
+    wanted = slug(store_folder)
+    if (
+        not identity.folders
+        or slug(first := identity.folders[0]) == wanted
+        or os.path.exists(first)
+    ):
+        return
+    known = (folder for folder in identity.folders if slug(folder) == wanted)
+    if renamed := next(known, "") or _folder_named(wanted):
+        identity.project = project_of(renamed)
+        identity.folders += [renamed] if renamed not in identity.folders else []
+
+
+def _folder_named(wanted: str) -> str:
+    """A slug cannot be read backwards, so the folders on disk are tried, from the root down."""
+    candidates = [f"{wanted[0]}:\\" if os.name == "nt" else "/"]
+    for folder in candidates:
+        if slug(folder) == wanted:
             return folder
-    return cwd
+        with suppress(OSError), os.scandir(folder) as entries:
+            leading = (e for e in entries if f"{wanted}-".startswith(f"{slug(e.path)}-"))
+            candidates += sorted(entry.path for entry in leading if entry.is_dir())
+    return ""
+
+
+def _outside_worktrees(folder: str) -> str:
+    folder = _WORKTREES.split(folder, maxsplit=1)[0] or folder
+    # Editors spell the drive in lower case, and terminals in upper.
+    return folder[0].upper() + folder[1:] if folder[1:2] == ":" else folder
 
 
 def in_main_tree(path: str) -> str:

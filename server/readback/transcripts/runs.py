@@ -4,13 +4,16 @@ import re
 
 from readback.language.error_lines import error_lines, hides_failure, hides_outcome
 from readback.model.events import Change, Command, Commit, Effect, PullRequest
+from readback.paths import flavour
 from readback.privacy.withheld import prints_secrets
 from readback.shell.checks import check_of
-from readback.shell.effects import makes_commits, runs_readback
+from readback.shell.commits import MadeCommit, commits_made
+from readback.shell.effects import runs_readback
 from readback.shell.removals import removals
 from readback.shell.written import without_written_text
 from readback.transcripts import tools
 from readback.transcripts.draft import Draft
+from readback.transcripts.layout import is_client_file
 from readback.transcripts.lines import part
 from readback.transcripts.records import Block, Record
 from readback.transcripts.tools import ShellEdit, ShellEdits, ShellResult
@@ -18,7 +21,6 @@ from readback.transcripts.typed import inside
 
 MAX_COMMAND = 8_000
 MAX_ERROR = 300
-_COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
 _PULL_REQUEST = re.compile(r"https://\S{1,300}/(?:pull|merge_requests)/\d+")
 _BACKGROUND = re.compile(
     r"Command (?:running in background with|.{0,80} background \()\s?ID: (\w+)"
@@ -98,6 +100,13 @@ def finish_job(draft: Draft, report: str, job: str = "") -> None:
         event.outcome = "failed" if event.exit_code or status == "failed" else "ok"
     del draft.mark.calls[event.call], draft.mark.jobs[job]
     draft.events[event.number] = event
+    if event.outcome == "ok":
+        _note_git(draft, event, ShellResult(), "")
+
+
+def note_change(draft: Draft, change: Change) -> None:
+    if not is_client_file(change.path):
+        draft.note_work(flavour(change.path).dirname(change.path))
 
 
 def _keep_error(draft: Draft, event: Command, output: str) -> None:
@@ -109,15 +118,13 @@ def _keep_error(draft: Draft, event: Command, output: str) -> None:
 
 def _note_git(draft: Draft, event: Command, result: ShellResult, output: str) -> None:
     operation, command = result.git_operation, event.text
-    commits = dict(_COMMITTED.findall(output)) if "git" in command and "]" in output else {}
-    if commits and not makes_commits(command):
-        commits = {}
-    if operation and operation.commit and not commits:
-        commits = {operation.commit.sha: ""}
-    for sha, subject in commits.items():
-        draft.add(
-            f"{event.call}/{sha}", Commit(draft.clean(subject, 200), sha=draft.clean(sha)[:12])
-        )
+    made = commits_made(command, output, succeeded=event.outcome == "ok" or event.exit_code == 0)
+    if operation and operation.commit and not any(commit.sha for commit in made):
+        made[-1:] = [(made[-1] if made else MadeCommit("", ""))._replace(sha=operation.commit.sha)]
+    for number, (sha, subject, amends) in enumerate(made):
+        commit = Commit(draft.clean(subject, 200), sha=draft.clean(sha)[:12], amends=amends)
+        draft.add(f"{event.call}/{sha or f'commit{number}'}", commit)
+        draft.note_work(event.folder)
     url = operation.pr.url if operation and operation.pr else ""
     if not url and ("pr create" in command or "mr create" in command) and not event.exit_code:
         url = next(iter(_PULL_REQUEST.findall(output)), "")
@@ -149,6 +156,7 @@ def _note_changes(draft: Draft, event: Command, edits: ShellEdits | None) -> Non
             change.effect = _effect_of(file)
         else:
             change.inferred = path not in listed
+        note_change(draft, change)
 
 
 def _effect_of(file: ShellEdit) -> Effect:

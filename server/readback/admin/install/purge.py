@@ -14,8 +14,8 @@ from readback.errors import ReadbackError
 from readback.places import Places
 
 _FILES = re.compile(
-    r"config\.checked|hidden\.json|audit(?:\.\d)?\.jsonl|(?:audit|hidden)\.lock"
-    r"|\.(?:config\.toml|hidden\.json)\.\w{8}\.tmp"
+    r"config\.checked|(?:hidden|worktrees)\.json|audit(?:\.\d)?\.jsonl|(?:audit|hidden)\.lock"
+    r"|\.(?:config\.toml|(?:hidden|worktrees)\.json)\.\w{8}\.tmp"
 )
 _FOLDERS = ("index", "archive", "pulled", "sync")
 """Anyone might use these names, so only what is inside is deleted: a folder for each store."""
