@@ -61,6 +61,8 @@ class SearchQuery(Scoped, kw_only=True):
 
 class ReadQuery(Scoped, kw_only=True):
     ref: Annotated[Name, Meta(description="a reference from another answer")] = ""
+    last: Annotated[int, Meta(ge=0, le=MAX_LIMIT, description="only the last so many turns")] = 0
+    role: Literal["user", "all"] = "all"
 
 
 class SummaryQuery(Query, kw_only=True):
@@ -104,6 +106,10 @@ class ProjectsQuery(Scoped, kw_only=True):
     pass
 
 
+class UsageQuery(Scoped, kw_only=True):
+    by: Literal["project", "branch", "day", "session", "model"] = "project"
+
+
 class StatusQuery(Query, kw_only=True):
     pass
 
@@ -143,8 +149,8 @@ class Tool(NamedTuple):
 # fmt: off
 BRIEFING = Tool(
     "get_briefing", "briefing", BriefingQuery,
-    "What waits on the user, then what each Claude Code session did in a period (default "
-    "today), by project. {sessions} gives a plain list.",
+    "What waits on the user, then each Claude Code session's main tasks and loose ends in a "
+    "period (default today): enough for a stand-up. {sessions} gives a plain list.",
     "when", by_period=True,
 )
 SESSIONS = Tool(
@@ -168,8 +174,8 @@ READ = Tool(
 )
 SUMMARY = Tool(
     "get_session_summary", "summary", SummaryQuery,
-    "One session's goal, outcome, decisions, open todos, files, failing commands, commits "
-    "and resume command. Defaults to the project's last session.",
+    "One session's outline, as a hand-off: its tasks in order, the last request, what is left "
+    "open, decisions, files and the resume command. Defaults to the project's last session.",
     "session",
 )
 FILES = Tool(
@@ -217,13 +223,18 @@ CONTEXT = Tool(
     "left off, what waits, todos, decisions, fixes, commands that pass, memory notes.",
     "project",
 )
+USAGE = Tool(
+    "get_usage", "usage", UsageQuery,
+    "Where active time and tokens went, by project, branch, day, session or model.",
+    by_period=True,
+)
 STATUS = Tool(
     "get_status", "status", StatusQuery,
     "What history is covered, how fresh the index is, unknown records, settings and sync.",
 )
 TOOLS = (
     BRIEFING, SESSIONS, SEARCH, READ, SUMMARY, FILES, COMMANDS, SHOW, RECOVER, FIX, PATTERNS,
-    PROJECTS, CONTEXT, STATUS,
+    PROJECTS, CONTEXT, USAGE, STATUS,
 )
 # fmt: on
 BY_NAME = {tool.name: tool for tool in TOOLS}

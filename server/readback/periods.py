@@ -56,6 +56,11 @@ def parse(typed: str) -> Period:
     return period
 
 
+def whole_day(day: date) -> Period:
+    start = datetime.combine(day, time())
+    return Period(_milliseconds(start), _milliseconds(start + timedelta(days=1)), day_name(day))
+
+
 def last_moment(typed: str) -> int:
     """The moment that `at` means: the end of a day or minute, or so long ago."""
     period = parse(typed)
@@ -85,6 +90,14 @@ def when(iso: str) -> str:
 
 def day(iso: str) -> str:
     return day_name(datetime.fromisoformat(iso))
+
+
+def working_time(milliseconds: float) -> str:
+    """Never in days: 50 hours of work are not two days of it."""
+    hours, minutes = divmod(round(milliseconds / 60_000), 60)
+    return (
+        f"{hours:,} h {minutes} min" if hours else f"{minutes} min" if minutes else "under a minute"
+    )
 
 
 def duration(milliseconds: float) -> str:

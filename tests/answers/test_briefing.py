@@ -28,6 +28,7 @@ def test_the_briefing_reads_like_this(machine):
     noon = datetime(2025, 12, 3, 12).astimezone()
     session = machine.session("/work/shop", at=noon, session="1a8edab5-0000", gitBranch="fix/retry")
     session.user("Back off the webhook retries")
+    session.time += timedelta(minutes=4)
     session.edit("hooks.py", "a\nb", "c")
     session.refuse(session.call("Write", file_path="/work/shop/Makefile", content="x"), "not now")
     session.bash("git commit -am Retry", "[fix/retry 8de155b] Retry")
@@ -38,17 +39,17 @@ def test_the_briefing_reads_like_this(machine):
     assert headline.startswith("Wed 3 Dec 2025 (")
     assert headline.endswith("): 1 project, 1 session, none waiting on you")
     assert rest == (
-        "\nshop (fix/retry), 1 session\n"
+        "\nshop (fix/retry), 4 min\n"
         "  1a8edab5  12:00-13:15  Back off the webhook retries\n"
-        "            Retries now back off up to 60 s. 1 file (+1 -2), 1 commit, PR #88\n"
+        "            - Retries now back off up to 60 s. 1 file (+1 -2), 1 commit, PR #88\n"
     )
 
 
 def test_a_session_across_midnight_gives_each_day_its_own_work(machine):
     session = machine.session(at=datetime(2025, 12, 3, 23, 50).astimezone())
-    session.turn("Write the importer", "The importer is written.").edit("importer.py")
+    session.work("Write the importer", "importer.py", reply="The importer is written.")
     session.time += timedelta(days=1, minutes=20)
-    session.turn("Write the exporter", "The exporter is written.").edit("exporter.py")
+    session.work("Write the exporter", "exporter.py", reply="The exporter is written.")
     days = [machine.items("briefing", f"2025-12-0{day}") for day in (3, 4, 5)]
     assert [[(i["goal"], i["outcome"], i["files"]) for i in day] for day in days] == [
         [("Write the importer", "The importer is written.", ["/work/shop/importer.py"])],
@@ -170,8 +171,8 @@ def test_projects_that_share_a_name_are_told_apart(machine):
     for owner in ("ours", "theirs"):
         machine.session(f"/{owner}/cli").turn("Tune the parser")
     text = machine.text("today")
-    assert "\n/ours/cli (main)" in text
-    assert "\n/theirs/cli (main)" in text
+    assert "\nours/cli (main)" in text
+    assert "\ntheirs/cli (main)" in text
 
 
 def test_with_no_history_it_says_where_it_looked(machine):

@@ -54,7 +54,7 @@ def test_courtesies_and_rhetorical_or_quoted_questions_do_not_wait(reply):
 @pytest.mark.parametrize(
     ("reply", "expected"),
     [
-        ("Perfect! Retries back off. Tests pass. More.", "Retries back off. Tests pass."),
+        ("Perfect! Retries back off. Tests pass. More.", "Retries back off."),
         ("## Summary\n\nFixed **the** [`__init__`](a.py) bug.", "Fixed the __init__ bug."),
         ("```py\nx = 1\n```\nDone — the cache is gone.", "The cache is gone."),
         ("Here's what I did:\n- ✅ Added a lock\n- Cut the wait", "Added a lock. Cut the wait."),

@@ -73,13 +73,24 @@ class Transcript:
     def user(self, content, **fields):
         return self.record("user", message={"role": "user", "content": content}, **fields)
 
-    def reply(self, text, **fields):
+    def reply(self, text, about=(), **fields):
         message = {"content": [{"type": "text", "text": text}], "stop_reason": "end_turn"}
-        return self.record("assistant", message=message, **fields)
+        return self.record("assistant", message=message | dict(about), **fields)
 
     def turn(self, prompt, reply="Done."):
         self.user(prompt)
         self.reply(reply)
+        return self
+
+    def work(self, prompt, *files, reply="Done."):
+        self.user(prompt)
+        for name in files:
+            self.edit(name)
+        self.reply(reply)
+        return self
+
+    def wait(self, **amount):
+        self.time += timedelta(**amount)
         return self
 
     def call(self, tool, call=None, **given):
@@ -139,10 +150,15 @@ class Transcript:
         child.last = self.last
         return child
 
-    def register(self, status, waiting_for=None, *, pid=None, started=None):
+    def register(self, status, waiting_for=None, *, pid=None, started=None, **fields):
         """Write sessions/<pid>.json. By default the test's own process stands in for the client."""
         now = datetime.now().timestamp() * 1000
         entry = {"pid": pid or os.getpid(), "sessionId": self.id, "cwd": self.cwd, "status": status}
-        entry |= {"startedAt": started or now, "statusUpdatedAt": now, "waitingFor": waiting_for}
+        entry |= {
+            "startedAt": started or now,
+            "statusUpdatedAt": now,
+            "waitingFor": waiting_for,
+            **fields,
+        }
         (self.store / "sessions").mkdir(exist_ok=True)
         (self.store / "sessions" / f"{self.id}.json").write_text(json.dumps(entry))

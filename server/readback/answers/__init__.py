@@ -47,6 +47,9 @@ def answer(history: History, query: catalog.Query) -> Answer:  # noqa: C901
         case catalog.ContextQuery():
             from readback.answers import context
             return context.answer(history, query)
+        case catalog.UsageQuery():
+            from readback.answers import usage
+            return usage.answer(history, query)
         case catalog.StatusQuery():
             from readback.answers import status
             return status.answer(history)

@@ -1,39 +1,45 @@
-"""What waits on the person, then what each session did in a period."""
+"""What waits on the person, then the weightiest tasks of each session in a period."""
 
 from collections import Counter
-from datetime import datetime
+from typing import NamedTuple
 
 from readback import catalog, periods
 from readback.answers.sessions import SessionItem, session_item
+from readback.history.accounts import Account, TaskRecord, task_line
+from readback.history.automation import batches_among
 from readback.history.coverage import coverage, expiry_notes
 from readback.history.lookup import resolve
+from readback.history.loose_ends import LooseEnd
+from readback.history.spent import active_stretches, by_day, length_of
 from readback.history.states import waiting_sessions
 from readback.history.view import History
-from readback.history.work import Work, work_of
+from readback.language.asks import tightened
 from readback.model.answer import WAITING_HEADING, Answer, Item
-from readback.model.session import Session, place
-from readback.periods import Period, stamp
+from readback.model.effort import Stretch
+from readback.model.session import Session, project_names
+from readback.periods import Period, working_time
 from readback.text import clip, count, joined
 
-_PAGE = 25
-_MANY_SCRIPTED = 20
-"""From this many headless sessions on, a project's are a batch job and get one line."""
+_PAGE, _ROOM = 25, 9_000
+_MOST_TASKS, _LINE = 6, 125
+_MARGIN = "\n" + " " * 12
 
 
 class BriefingItem(Item):
     about: SessionItem
     goal: str
     outcome: str
+    tasks: list[TaskRecord]
+    active_seconds: int
+    loose_ends: list[LooseEnd]
     files: list[str]
     added: int
     removed: int
     commits: list[str]
     prs: list[str]
-    _name: str
     _heading: str
-    _hours: str
-    _subject: str
-    _tally: str
+    _opening: str
+    _details: list[str]
 
     def heading(self) -> str:
         return self._heading
@@ -42,141 +48,222 @@ class BriefingItem(Item):
         return self.about.to_copy()
 
     def line(self) -> str:
-        result = " ".join(filter(None, (self.outcome, self._tally)))
-        if self.about.waiting:
-            done = clip(self._subject, 100) + (f"; {self._tally}" if self._tally else "")
-            return f"{self.short_line()}\n      {done}\n      {self.about.way_back()}"
-        return self._opening(110) + (f"\n            {result}" if result else "")
+        return _MARGIN.join([self._opening, *self._details])
 
     def short_line(self) -> str:
-        if self.about.waiting:
-            return f"  {self._name}  {self.about.session[:8]}  {self.about.wait()}"
-        return joined("; ", self._opening(70), clip(self.outcome, 70), self._tally)
+        return _MARGIN.join([self._opening, *(clip(line, 110) for line in self._details[:1])])
 
-    def _opening(self, length: int) -> str:
-        subject = clip(self._subject, length) + self.about.labels()
-        return f"  {self.about.session[:8]}  {self._hours}  {subject}"
+
+class _Entry(NamedTuple):
+    """A session, or in a period of several days, one day of it."""
+
+    session: Session
+    period: Period
+    stretches: list[Stretch]
+    waits: bool = False
+
+    @property
+    def group(self) -> tuple[int, str, str]:
+        return -self.period.start, self.session.project, self.session.machine
+
+    @property
+    def end(self) -> int:
+        return self.stretches[-1].end if self.stretches else self.session.ended
 
 
 def answer(history: History, query: catalog.BriefingQuery) -> Answer:
-    scope, page = (
-        resolve(history, query),
-        query.page(
-            history.caller.budgeted, _PAGE if history.caller.budgeted else catalog.MAX_LIMIT
-        ),
-    )
+    scope, caller = resolve(history, query), history.caller
+    page = query.page(caller.budgeted, _PAGE if caller.budgeted else catalog.MAX_LIMIT)
     active = history.sessions.active(scope)
-    active_ids = {session.id for session in active}
+    batches = batches_among([s for s in active if s.id not in history.processes.alive])
+    automated = {session.id for batch in batches for session in batch}
+    ids = {session.id for session in active} | history.processes.alive.keys()
     waiting = [
         session
         for session in waiting_sessions(history, scope)
-        if session.id in active_ids
-        or session.id in history.processes.alive
-        or scope.period.end > history.now
+        if session.id not in automated and (session.id in ids or scope.period.end > history.now)
     ]
-    batches = _batch_jobs(history, active)
-    waiting = [session for session in waiting if session.id not in batches]
-    set_apart = {*batches, *(session.id for session in waiting)}
-    rest = _grouped([session for session in active if session.id not in set_apart])
-    if history.caller.budgeted:
-        rest = _fairly(rest, max(_PAGE - len(waiting), 0))
-    listed = [*waiting, *rest]
-    sizes = Counter(map(_group, rest))
-    names = _names({session.project for session in (*active, *waiting)})
-    shown = Counter(_group(session) for session in listed[page] if session not in waiting)
-    items = []
-    for session in listed[page]:
-        group = _group(session)
-        size = count(sizes[group], "session")
-        size = size if shown[group] == sizes[group] else f"{shown[group]} of {size}"
-        items.append(
-            _item(history, scope.period, session, names[session.project], size, session in waiting)
-        )
+    is_long = scope.period.end - scope.period.start > 1.5 * periods.DAY
+    goes_by_day = is_long and not (caller.wants_json or scope.session)
+    stretches = active_stretches(history, scope)
+    apart = automated | {session.id for session in waiting if not goes_by_day}
+    entries = _entries(
+        [s for s in active if s.id not in apart], stretches, scope.period, goes_by_day
+    )
+    if caller.budgeted:
+        entries = _weightiest_first(entries, max(_PAGE - len(waiting), 0))
+    # Where the work goes by day, a session that waits is told there.
+    told = Period(0, 0) if goes_by_day else scope.period
+    listed = [*(_Entry(s, told, stretches.get(s.id, []), waits=True) for s in waiting), *entries]
+    names = project_names({session.project for session in (*active, *waiting)})
+    items = _Layout(history, entries, names, scope.period, goes_by_day).items(listed[page])
     projects = Counter(session.project for session in active)
     headline = (
         f"{scope.label} ({periods.zone()}): {count(len(projects), 'project')}, "
         f"{count(len(active), 'session')}, {len(waiting) or 'none'} waiting on you"
     )
-    if len(listed) > 15:
+    if len(listed) > len(items):
         busiest = ", ".join(f"{names[p]} {n}" for p, n in projects.most_common(12))
         headline += f"\nSessions by project: {busiest}{', …' if len(projects) > 12 else ''}"
-    listing = history.caller.tool(catalog.SESSIONS)
-    notes = [
-        f"{names[project]}: {count(n, 'headless session')}, not listed; {listing} shows them."
-        for project, n in Counter(batches.values()).items()
-    ]
+    notes = [_batch_line(history, batch, names[batch[0].project]) for batch in batches]
     notes += expiry_notes(history) if active else [coverage(history), *expiry_notes(history)]
-    return Answer(headline, items, len(listed), notes, page.start, room=9_000)
+    return Answer(headline, items, len(listed), notes, page.start, room=_ROOM)
 
 
-def _batch_jobs(history: History, sessions: list[Session]) -> dict[str, str]:
-    scripted = [s for s in sessions if s.driver == "script" and s.id not in history.processes.alive]
-    sizes = Counter(session.project for session in scripted)
-    return {s.id: s.project for s in scripted if sizes[s.project] >= _MANY_SCRIPTED}
-
-
-def _names(projects: set[str]) -> dict[str, str]:
-    """A project goes by its folder's name, unless another has the same."""
-    uses = Counter(map(place, projects))
-    return {path: place(path) if uses[place(path)] == 1 else path for path in projects}
-
-
-def _group(session: Session) -> tuple[str, str, str]:
-    return session.project, session.machine, session.branch
-
-
-def _grouped(sessions: list[Session]) -> list[Session]:
-    """By project and branch, with the most recently active first. They come newest first."""
-    order: dict[tuple[str, ...], int] = {}
-    for group in map(_group, sessions):
-        order.setdefault(group[:2], len(order))
-        order.setdefault(group, len(order))
-    return sorted(sessions, key=lambda s: (order[_group(s)[:2]], order[_group(s)], s.ended))
-
-
-def _fairly(sessions: list[Session], first_page: int) -> list[Session]:
-    """Give every project its newest sessions on the first page, so that no busy one fills it."""
-    seen: Counter[str] = Counter()
-    turns = {}
-    for session in sorted(sessions, key=lambda s: -s.ended):
-        turns[session.id] = seen[session.project]
-        seen[session.project] += 1
-    chosen = set(sorted(turns, key=turns.__getitem__)[:first_page])
-    return sorted(sessions, key=lambda session: session.id not in chosen)
-
-
-def _item(
-    history: History, period: Period, session: Session, name: str, size: str, waits: bool
-) -> BriefingItem:
-    """`name` is its project's, and `size` that of its project and branch's group."""
-    in_period = session.ended >= period.start and session.started < period.end
-    work = work_of(history, session, period) if in_period else Work(branch=session.branch)
-    where = joined(
-        " ", name, session.machine and f"on {session.machine}", work.branch and f"({work.branch})"
-    )
-    continued = session.started < period.start
-    about = session_item(history, session)
-    about.waiting, about.branch = waits, work.branch
-    return BriefingItem(
-        about=about,
-        goal=work.goal,
-        outcome=work.outcome,
-        files=list(work.files),
-        added=work.added,
-        removed=work.removed,
-        commits=work.commits,
-        prs=work.pull_requests,
-        _name=name,
-        _heading=WAITING_HEADING if waits else f"{where}, {size}",
-        _hours=_hours(work, period.end - period.start > periods.DAY * 1.5),
-        _subject=(work.goal or session.title) if continued else (session.title or work.goal),
-        _tally=work.tally(),
+def _entries(
+    sessions: list[Session], stretches: dict[str, list[Stretch]], period: Period, daily: bool
+) -> list[_Entry]:
+    """The latest day, project and branch first, and within those in order of time."""
+    entries = []
+    for session in sessions:
+        last = min(session.ended, period.end - 1)
+        own = stretches.get(session.id) or [Stretch(last, last)]
+        for day, some in by_day(own).items() if daily else ():
+            start, end, label = periods.whole_day(day)
+            entries.append(
+                _Entry(session, Period(max(start, period.start), min(end, period.end), label), some)
+            )
+        entries += [] if daily else [_Entry(session, period, own)]
+    latest: dict[object, int] = {}
+    for entry in sorted(entries, key=lambda entry: entry.end):
+        latest[entry.group] = latest[entry.group, _branch(entry, daily)] = entry.end
+    return sorted(
+        entries,
+        key=lambda e: (
+            e.group[0],
+            -latest[e.group],
+            e.group,
+            -latest[e.group, _branch(e, daily)],
+            _branch(e, daily),
+            e.stretches[0].start,
+        ),
     )
 
 
-def _hours(work: Work, with_day: bool) -> str:
-    first, last = (datetime.fromisoformat(stamp(moment)) for moment in (work.first, work.last))
-    start = f"{periods.day_name(first)} " if with_day else ""
-    end = f"{periods.day_name(last)} " if first.date() != last.date() else ""
-    until = f"-{end}{last:%H:%M}"
-    return f"{start}{first:%H:%M}" + (" " * 6 if until == f"-{first:%H:%M}" else until)
+def _branch(entry: _Entry, daily: bool) -> str:
+    return "" if daily else entry.stretches[-1].branch
+
+
+def _weightiest_first(entries: list[_Entry], first_page: int) -> list[_Entry]:
+    """The first page has real work, and some of it from every day and project."""
+    weights = [length_of(e.stretches) * (4 if e.session.work else 1) + 1.0 for e in entries]
+    seen = Counter[object]()
+    for at in sorted(range(len(entries)), key=lambda at: -weights[at]):
+        weights[at] /= 1 + seen[entries[at].group] if seen[entries[at].group] else 0.01
+        seen[entries[at].group] += 1
+    chosen = set(sorted(range(len(entries)), key=lambda at: -weights[at])[:first_page])
+    return [entries[at] for at in sorted(range(len(entries)), key=lambda at: at not in chosen)]
+
+
+def _batch_line(history: History, runs: list[Session], project: str) -> str:
+    kind = "scheduled run" if runs[0].driver == "timer" else "headless session"
+    changing = sum(bool(run.work) for run in runs)
+    return (
+        f'{project}: {count(len(runs), kind)} such as "{clip(runs[0].title, 60)}"'
+        f"{f', {changing} with changes' if changing else ''}; "
+        f"{history.caller.tool(catalog.SESSIONS)} shows them."
+    )
+
+
+class _Layout:
+    def __init__(
+        self,
+        history: History,
+        entries: list[_Entry],
+        names: dict[str, str],
+        period: Period,
+        daily: bool,
+    ) -> None:
+        self._history = history
+        self._names = names
+        self._daily = daily
+        self._is_long = period.end - period.start > 1.5 * periods.DAY
+        self._times = Counter[object]()
+        for entry in entries:
+            self._times[entry.group, _branch(entry, daily)] += length_of(entry.stretches)
+
+    def items(self, entries: list[_Entry]) -> list[BriefingItem]:
+        accounts = [Account(self._history, entry.session, entry.period) for entry in entries]
+        shares = self._shares(accounts)
+        return list(map(self._item, entries, accounts, shares))
+
+    def _shares(self, accounts: list[Account]) -> list[int]:
+        """How many tasks each may name. For a model, the weightiest of all get what room there is."""
+        if not self._history.caller.budgeted:
+            return [_MOST_TASKS] * len(accounts)
+        shares = [1] * len(accounts)
+        room = _ROOM - 600 - len(accounts) * (2 * _LINE + 90)
+        further = [
+            (t.weight, at) for at, a in enumerate(accounts) for t in a.weightiest[1:_MOST_TASKS]
+        ]
+        for _, at in sorted(further, reverse=True)[: max(room // (_LINE + 50), 0)]:
+            shares[at] += 1
+        return shares
+
+    def _item(self, entry: _Entry, account: Account, share: int) -> BriefingItem:
+        session, output = entry.session, account.output
+        about = session_item(self._history, session, account.state)
+        about.waiting = entry.waits
+        about.branch = entry.stretches[-1].branch if entry.stretches else session.branch
+        is_continued = session.started < entry.period.start
+        title = clip(
+            (tightened(account.goal) or session.title)
+            if is_continued
+            else (session.title or account.goal),
+            100,
+        )
+        details = [] if self._history.caller.wants_json else _details(account, title, share)
+        name = self._names[session.project]
+        if entry.waits:
+            heading, opening = WAITING_HEADING, f"  {name}  {session.short}  {about.wait()}"
+            details = [title, *details, about.way_back()]
+        else:
+            branch = _branch(entry, self._daily)
+            where = joined(
+                " ", name, session.machine and f"on {session.machine}", branch and f"({branch})"
+            )
+            time = working_time(self._times[entry.group, branch])
+            heading = joined(": ", self._daily and entry.period.label, f"{where}, {time}")
+            labels = about.labels(ended=session.ended < entry.period.end)
+            opening = f"  {session.short}  {self._hours(entry)}  {title}{labels}"
+        return BriefingItem(
+            about=about,
+            goal=account.goal,
+            outcome=account.outcome,
+            tasks=account.records(),
+            active_seconds=round(length_of(entry.stretches) / 1000),
+            loose_ends=account.loose_ends,
+            files=list(output.files) if self._history.caller.wants_json else [],
+            added=output.added,
+            removed=output.removed,
+            commits=output.commit_lines(),
+            prs=output.pull_requests,
+            _heading=heading,
+            _opening=opening,
+            _details=details,
+        )
+
+    def _hours(self, entry: _Entry) -> str:
+        last_moment = min(entry.end, entry.period.end - 1)
+        first, last = periods.local(entry.stretches[0].start), periods.local(last_moment)
+        start = f"{periods.day_name(first)} " if self._is_long and not self._daily else ""
+        end = f"{periods.day_name(last)} " if first.date() != last.date() else ""
+        until = f"-{end}{last:%H:%M}"
+        return f"{start}{first:%H:%M}" + (" " * 6 if until == f"-{first:%H:%M}" else until)
+
+
+def _details(account: Account, title: str, share: int) -> list[str]:
+    top = account.weightiest[:share]
+    # Beside real work, a passing question is not worth a line.
+    named = [
+        t for t in account.pieces if t in top and (t.output.tally() or t.weight > top[0].weight / 3)
+    ]
+    named = named or top[:1]
+    length = _LINE + 20 * max(5 - len(named), 0)
+    lines = [f"- {line}" for task in named if (line := task_line(task, title, length))]
+    if rest := len(account.tasks) - len({account.pieces[piece] for piece in named}):
+        lines.append(f"- and {count(rest, 'smaller task')}")
+    if ends := account.loose_ends:
+        more = f"; and {len(ends) - 2} more" if ends[2:] else ""
+        lines.append(f"Left open: {'; '.join(clip(end.text, 110) for end in ends[:2])}{more}")
+    return lines

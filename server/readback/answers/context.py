@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from itertools import islice
 
 from readback import catalog
+from readback.history.accounts import Account, task_line
 from readback.history.lookup import find_projects
 from readback.history.states import state_of, waiting_sessions
 from readback.history.view import History
-from readback.history.work import work_of
+from readback.language.prompts import is_substantial
 from readback.model.answer import Answer, Fact
 from readback.model.events import Command, Note
 from readback.model.session import Scope, Session, place
 from readback.model.turns import describe_failure, quote, text_of
+from readback.periods import DAY, Period
 from readback.text import clip, count, joined
 from readback.transcripts.layout import NOTE_LIST
 
@@ -22,8 +24,8 @@ _SIZES = {"brief": 1, "normal": 3, "detailed": 6}
 def answer(history: History, query: catalog.ContextQuery) -> Answer:
     scope = Scope(projects=find_projects(history, query.project or "current"))
     size = _SIZES[query.detail]
-    recent = history.sessions.active(scope, slice(0, size), but=history.caller.session)
-    facts = [*waits(history, scope, size + 2), *left_off(history, recent), *todos(recent, 3 * size)]
+    recent = recent_work(history, scope, size)
+    facts = [*waits(history, scope, size + 2), *map(left_off, recent), *left_open(recent, 3 * size)]
     facts += decisions(history, scope, 2 * size)
     if query.detail != "brief":
         facts += islice(_proven_fixes(history, scope), size)
@@ -49,22 +51,42 @@ def waits(history: History, scope: Scope, size: int) -> list[Fact]:
     ]
 
 
-def left_off(history: History, sessions: list[Session]) -> list[Fact]:
-    facts = []
-    for session in sessions:
-        work, state = work_of(history, session), state_of(history, session).state
-        labels = joined(
-            ", ", session.branch, state != "done" and state.replace("_", " "), session.machine
+def recent_work(history: History, scope: Scope, size: int) -> list[Account]:
+    """The latest sessions, with look-ups and chats only where there is too little real work."""
+    latest = history.sessions.active(scope, slice(0, 10 * size + 20), but=history.caller.session)
+    latest.sort(
+        key=lambda s: (
+            not s.work and not s.todos,
+            s.driver not in ("person", "agent"),
+            not is_substantial(s.title),
         )
-        about = f" [{labels}]" if labels else ""
-        text = f"{clip(session.title, 80)}{about}: {work.outcome} {work.tally()}".strip(": ")
-        facts.append(Fact.of("where work left off", text, session))
-    return facts
+    )
+    chosen = sorted(latest[:size], key=lambda session: (not session.work, -session.ended))
+    return [Account(history, session, Period(session.ended - DAY)) for session in chosen]
 
 
-def todos(sessions: list[Session], size: int) -> list[Fact]:
-    return [Fact.of("open todos", todo, s) for s in sessions for todo in s.todos.splitlines()][
-        :size
+def left_off(account: Account) -> Fact:
+    session, state = account.session, account.state.state
+    labels = joined(
+        ", ", session.branch, state != "done" and state.replace("_", " "), session.machine
+    )
+    about = f" [{labels}]" if labels else ""
+    latest = [task for task in account.tasks if task.output.tally()][-1:] or account.weightiest[:1]
+    told = "".join(task_line(task, session.title, 200) for task in latest)
+    return Fact.of(
+        "where work left off",
+        joined(": ", clip(session.title, 80) + about, told != session.title and told),
+        session,
+    )
+
+
+def left_open(accounts: list[Account], size: int) -> list[Fact]:
+    ends = [(account.session, end) for account in accounts for end in account.loose_ends][:size]
+    return [
+        Fact.of("open todos", end.text.removeprefix("To do: "), session)
+        if end.kind == "todo"
+        else Fact.of("left open", end.text, session)
+        for session, end in sorted(ends, key=lambda pair: pair[1].kind == "todo")
     ]
 
 

@@ -19,9 +19,10 @@ from readback.periods import stamp, when
 from readback.text import count, indent
 
 _BEFORE, _AFTER = 3, 8
+_ENDING = 200
 
 
-class Turn(Item):
+class TurnItem(Item):
     ref: str
     session: str
     role: str
@@ -36,8 +37,10 @@ class Turn(Item):
         rest = self.text[self._from :]
         shown = rest.encode()[: self._bytes or None].decode(errors="ignore")
         if len(shown) < len(rest):
+            # What a long prompt asks, or a long reply concludes, is often at its end.
+            ending = "" if self.role == "tool" else f" …{rest[len(shown) :][-_ENDING:]}"
             more = count(len(rest) - len(shown), "more character")
-            shown += f"… [{more}: {self.ref}+{self._from + len(shown)}]"
+            shown += f"… [{more}: {self.ref}+{self._from + len(shown)}]{ending}"
         label = self.kind if self.kind in ("plan", "question", "brief") else self.role
         rewound = ", rewound" if self.rewound else ""
         return f"{self.ref}  {label}{rewound}, {when(self.time)}: {indent(shown)}"
@@ -48,9 +51,13 @@ def answer(history: History, query: catalog.ReadQuery) -> Answer:
     if not (REFERENCE.fullmatch(named) and skip.isdecimal()):
         named, skip = (query.ref or query.session).strip(), ""
     session, target = _locate(history, named, query)
-    numbers = history.events.turns(session, periods.parse(query.when), target)
+    numbers = history.events.turns(
+        session, periods.parse(query.when), target, typed=query.role == "user"
+    )
     page = query.page(history.caller.budgeted, catalog.MAX_LIMIT)
-    if target and target.number in numbers and not query.offset:
+    if query.last and not query.offset:
+        page = slice(_start_of_last(history, numbers, query.last), None)
+    elif target and target.number in numbers and not query.offset:
         size = 1 if skip else query.limit or _BEFORE + _AFTER
         start = max(numbers.index(target.number) - min(_BEFORE, size // 2), 0)
         page = slice(start, start + size)
@@ -60,7 +67,7 @@ def answer(history: History, query: catalog.ReadQuery) -> Answer:
         is_target = event == target
         room = 9_000 if is_target else 300 if role_of(event) == "tool" else 1_500
         items.append(
-            Turn(
+            TurnItem(
                 session.ref(event),
                 session.id,
                 role_of(event),
@@ -75,8 +82,24 @@ def answer(history: History, query: catalog.ReadQuery) -> Answer:
     headline = f"{session.heading}: {count(len(numbers), 'turn')}"
     notes = fork_notes(history, session)
     return Answer(
-        headline, items, len(numbers), notes, page.start, room=16_000 if target else 8_000
+        headline,
+        items,
+        len(numbers),
+        notes,
+        page.start,
+        room=16_000 if target or query.last else 8_000,
     )
+
+
+def _start_of_last(history: History, numbers: list[int], last: int) -> int:
+    """For a model, fewer than were asked for if the very last would otherwise not fit."""
+    start, room = len(numbers), 15_000
+    for number in reversed(numbers[-last:]):
+        room -= min(len(history.events.numbered(number).text.encode()), 1_800) + 150
+        if history.caller.budgeted and room < 0:
+            break
+        start -= 1
+    return start
 
 
 def _locate(history: History, named: str, query: catalog.ReadQuery) -> tuple[Session, Event | None]:

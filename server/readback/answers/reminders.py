@@ -1,11 +1,12 @@
 """What the hooks tell a session unasked. Each draws on this machine's current project only."""
 
 from readback import catalog
-from readback.answers.context import decisions, left_off, todos, waits
+from readback.answers.context import decisions, left_off, left_open, recent_work, waits
+from readback.history.loose_ends import still_failing
 from readback.history.view import History
 from readback.language.prompts import is_substantial
 from readback.model.answer import NOTHING, Answer, Fact, Item
-from readback.model.events import Change, Choice, Event, Feedback, Prompt
+from readback.model.events import Change, Choice, Command, Event, Feedback, Prompt
 from readback.model.session import Scope
 from readback.model.turns import describe_failure, text_of
 from readback.paths import relative
@@ -25,17 +26,18 @@ class Reminder(Item):
 
 def for_new_session(history: History) -> Answer:
     scope = Scope(Period(history.now - _STILL_RELEVANT), (history.caller.project,), local=True)
-    latest = history.sessions.active(scope, slice(0, 10), but=history.caller.session)
-    recent = [s for s in latest if is_substantial(s.title)][:2]
-    work = left_off(history, recent)
-    facts = [*waits(history, scope, 1), *work[:1], *todos(recent[:1], 2)]
+    recent = [
+        a
+        for a in recent_work(history, scope, 2)
+        if a.session.work or is_substantial(a.session.title)
+    ]
+    work = list(map(left_off, recent))
+    facts = [*waits(history, scope, 1), *work[:1], *left_open(recent[:1], 2)]
     facts += [*decisions(history, scope, 1), *work[1:]]
     return _lines("This project's history:", [_brief(fact) for fact in facts], 800)
 
 
 def after_compaction(history: History) -> Answer:
-    from readback.history.fixes import still_failing
-
     session = history.sessions.by_id(history.caller.session)
     if not session or session.origin != "transcript":
         return NOTHING
@@ -44,7 +46,8 @@ def after_compaction(history: History) -> Answer:
     sections = {
         "Open todos": session.todos.splitlines(),
         "Commands still failing": [
-            describe_failure(event) for event in still_failing(history, session, copies=True)[::-1]
+            describe_failure(event)
+            for event in still_failing(history.events.of(session, Command, copies=True))[::-1]
         ],
         f"Files changed ({len(files)})": files[::-1],
     }

@@ -5,7 +5,7 @@ from datetime import datetime
 from readback import catalog, periods
 from readback.history.coverage import coverage
 from readback.history.lookup import resolve
-from readback.history.states import state_of, waiting_sessions
+from readback.history.states import SessionState, state_of, waiting_sessions
 from readback.history.view import History
 from readback.model.answer import Answer, Item
 from readback.model.session import Session, place
@@ -23,6 +23,7 @@ _STATES = {
     "error": "stopped on an API error",
     "asked": "ended on a question",
 }
+_DRIVERS = {"timer": "scheduled", "agent": "a teammate"}
 
 
 class SessionItem(Item):
@@ -42,6 +43,9 @@ class SessionItem(Item):
     machine: str | None
     resume: str | None
     current: bool
+    driver: str
+    continued_in: str | None
+    in_background: bool
 
     def line(self) -> str:
         start = f"{self.session[:8]}  {when(self.ended)}  {place(self.project, self.machine or '')}"
@@ -51,12 +55,22 @@ class SessionItem(Item):
     def to_copy(self) -> str:
         return self.resume or ""
 
-    def labels(self) -> str:
-        state = "" if self.state == "done" or self.waiting else _STATES.get(self.state, self.state)
+    def labels(self, *, ended: bool = True) -> str:
+        """Without `ended`, the line is about an earlier part of the session."""
+        state = (
+            ""
+            if self.state == "done" or self.waiting or not ended
+            else _STATES.get(self.state, self.state)
+        )
         if state and not self.certain and self.state != "asked":
             state = f"probably {state}"
         labels = joined(
-            ", ", "this session" if self.current else state, self.archived and "archived"
+            ", ",
+            "this session" if self.current else state,
+            self.in_background and "a background command still runs",
+            self.continued_in and f"continued in {self.continued_in[:8]}",
+            _DRIVERS.get(self.driver),
+            self.archived and "archived",
         )
         return f"  [{labels}]" if labels else ""
 
@@ -65,7 +79,8 @@ class SessionItem(Item):
         asked = clip(self.question or "", 300)
         if self.state == "asked":
             return f'asked {when(self.since)}, {waited} ago: "{asked}"'
-        return f"{_DIALOGS[self.state]} for {waited}" + (f": {asked}" if asked else "")
+        dialog = f"{'probably a ' if self.live and not self.certain else ''}{_DIALOGS[self.state]}"
+        return f"{dialog} for {waited}" + (f": {asked}" if asked else "")
 
     def way_back(self) -> str:
         return (
@@ -73,8 +88,7 @@ class SessionItem(Item):
         )
 
 
-def session_item(history: History, session: Session) -> SessionItem:
-    state = state_of(history, session)
+def session_item(history: History, session: Session, state: SessionState) -> SessionItem:
     return SessionItem(
         session=session.id,
         project=session.project,
@@ -92,6 +106,9 @@ def session_item(history: History, session: Session) -> SessionItem:
         machine=session.machine or None,
         resume=resume_command(session) or None,
         current=session.id == history.caller.session,
+        driver=session.driver,
+        continued_in=state.continued_in or None,
+        in_background=state.in_background,
     )
 
 
@@ -105,6 +122,7 @@ def answer(history: History, query: catalog.SessionsQuery) -> Answer:
     else:
         found, suffix = history.sessions.active(scope, page), ""
     total = len(found) if query.state else history.sessions.count(scope)
-    items = [session_item(history, session) for session in (found[page] if query.state else found)]
+    shown = found[page] if query.state else found
+    items = [session_item(history, session, state_of(history, session)) for session in shown]
     headline = f"{scope.label}: {count(total, 'session')}{suffix}"
     return Answer(headline, items, total, [] if total else [coverage(history)], page.start)

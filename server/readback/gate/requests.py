@@ -69,7 +69,7 @@ def _tidy(name: str, value: Any) -> Any:
         return [_tidy("", text) for text in (value if isinstance(value, list) else [value])]
     if not isinstance(value, str):
         return value
-    if name in ("state", "detail"):
+    if name in ("state", "detail", "by", "role"):
         return value.strip().lower().replace("-", "_")
     return (
         printable(value[: catalog.MAX_TRACEBACK + 1])

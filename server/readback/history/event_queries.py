@@ -7,6 +7,7 @@ import heapq
 import sqlite3
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar, cast
 
 from readback.history import sql
@@ -14,14 +15,28 @@ from readback.history.session_queries import SessionQueries
 from readback.history.sql import ANY, NOT_REWOUND, Sql, of_kind
 from readback.index.database import FILE_BITS, span
 from readback.index.rows import rows_of
+from readback.language.prompts import plan_title
 from readback.model import events
 from readback.model.events import Change, Command, Decision, Event, Reply, ToolUse
 from readback.model.session import Placed, Scope, Session
-from readback.periods import ALL_TIME, Period
+from readback.periods import ALL_TIME, DAY, Period
 
 E = TypeVar("E", bound=Event)
 Kinds = type[E] | tuple[type[E], ...]
 _NOT_A_TURN = of_kind(events.Call, events.Title, Decision, events.OwnCall, events.Todo)
+_STORY = (
+    *(
+        events.Prompt,
+        events.SlashCommand,
+        events.Plan,
+        events.Trigger,
+        events.Brief,
+        events.Feedback,
+    ),
+    *(events.Choice, Reply, events.Notice, events.Question, Command, Change, events.Call),
+    *(events.Commit, events.PullRequest),
+)
+_LEAD_UP = 8
 _TEN_MINUTES = 600_000
 _FREE_TEXT = ("text", "description", "question", "options", "defines", "error", "path", "folder")
 
@@ -82,6 +97,39 @@ class EventQueries:
             self.inside(kinds, session, Sql("? ORDER BY time, number", where), copies=copies)
         )
 
+    def story(self, session: Session, period: Period) -> list[Event]:
+        """What tasks are made of, in order, from a few requests before the period to its end."""
+        start = 0
+        if period.start > session.started:
+            earlier = Sql("time < ? ORDER BY time DESC LIMIT 1 OFFSET ?", period.start, _LEAD_UP)
+            found = self.inside(
+                events.Prompt, session, Sql("? AND ?", of_kind(events.Prompt), earlier)
+            )
+            start = next((prompt.time for prompt in found), 0)
+        where = of_kind(*_STORY) & NOT_REWOUND & sql.during(Period(start, period.end))
+        story = self.inside(
+            _STORY, session, Sql("? AND from_history IS NOT 1 ORDER BY files.id, number", where)
+        )
+        # Each file keeps its own order, since times step back; the files are merged by time.
+        files = [list(some) for _, some in groupby(story, key=lambda e: e.number >> FILE_BITS)]
+        return files[0] if len(files) == 1 else list(heapq.merge(*files, key=attrgetter("time")))
+
+    def heir_of(self, session: Session) -> Session | None:
+        """The session that took over the plan on which this one ended."""
+        last = Sql("? ORDER BY time DESC, number DESC LIMIT 1", sql.ACTIVITY | of_kind(events.Plan))
+        plan = next(self.inside(Event, session, last), None)
+        if not isinstance(plan, events.Plan) or not plan.call:
+            return None
+        handed = of_kind(events.Plan) & Sql("call = ''")
+        later = Scope(Period(plan.time, session.ended + DAY))
+        for heir, taken in reversed(list(self.newest(events.Plan, later, handed))):
+            is_same = plan.text and plan_title(taken.text) == plan_title(plan.text)
+            is_next = not plan.text and abs(taken.time - session.ended) < 10_000
+            is_here = heir.first_project in (session.first_project, session.home_project)
+            if taken.handed_from == session.id or (is_here and (is_same or is_next)):
+                return heir if heir.id != session.id else None
+        return None
+
     def changes_by(self, session: Session, command: ToolUse) -> list[Change]:
         """Also if they were rewound."""
         return list(self.inside(Change, session, of_kind(Change) & Sql("call = ?", command.call)))
@@ -96,11 +144,14 @@ class EventQueries:
         )  # fmt: skip
         return next(self.inside(ToolUse, session, likeliest), None)
 
-    def turns(self, session: Session, period: Period, target: Event | None) -> list[int]:
+    def turns(
+        self, session: Session, period: Period, target: Event | None, *, typed: bool
+    ) -> list[int]:
         """The numbers of its turns, rewound ones too, and of the target whatever that is."""
         is_turn = Sql(
             "NOT copied AND NOT ? AND (kind != 'trigger' OR text != '')", _NOT_A_TURN
         ) & sql.during(period)
+        is_turn &= (of_kind(*events.TYPED) | Sql("kind = 'plan' AND call = ''")) if typed else ANY
         rows = Sql(
             "SELECT time, number FROM ? WHERE ? ORDER BY files.path, number",
             sql.events_in(session.id),

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple, TypeVar
 
-from readback.history.sql import FINISHED_CHECK, NOT_REWOUND, Sql, of_kind
+from readback.history.sql import NOT_REWOUND, Sql, of_kind
 from readback.history.view import History
 from readback.index.database import FILE_BITS
 from readback.language.error_words import error_words
@@ -27,7 +27,7 @@ _CLAIM = re.compile(
     r"\b(?:fixed|resolved|the fix (?:is|was)|should (?:now )?(?:work|pass|fix))", re.IGNORECASE
 )
 _LEADING_CD = re.compile(r"""\s*\(?cd\s+("[^"]+"|'[^']+'|[^\s;&|]+)""")
-_PROSE = re.compile(r"\.(?:md|rst|adoc)$", re.IGNORECASE)
+PROSE_FILE = re.compile(r"\.(?:md|rst|adoc)$", re.IGNORECASE)
 _ABOUT_PROSE = re.compile(
     r"\.(?:md|rst|adoc)\b|\bdocs?\b|doctest|markdown|sphinx|readme|spell", re.IGNORECASE
 )
@@ -54,7 +54,7 @@ def follow(history: History, session: Session, failed: Command) -> Trail:
     for event in later:
         if isinstance(event, Reply):
             replies += [event] if _explains(event) else []
-        elif isinstance(event, Command) and _reruns(event, failed):
+        elif isinstance(event, Command) and reruns(event, failed):
             # An inferred success had its exit code masked, and showed no sign of passing.
             if event.outcome == "ok" and not event.inferred:
                 passed = event
@@ -95,26 +95,6 @@ def same_error(one: str, other: str) -> bool:
     return (bool(one) and one == other) or (signature(one) or None) == signature(other)
 
 
-def still_failing(history: History, session: Session, *, copies: bool = False) -> list[Command]:
-    """Failed commands that no later run in the session passed, the latest of each."""
-    latest_first = Sql("? ORDER BY time DESC, number DESC", FINISHED_CHECK & NOT_REWOUND)
-    later_passes: dict[tuple[str, str], Command] = {}
-    judged, failing = set(), []
-    for event in history.events.inside(Command, session, latest_first, copies=copies):
-        if event.outcome == "ok":
-            later_passes[event.checks, _folder(event)] = event
-        elif event.checks not in judged:
-            judged.add(event.checks)
-            if not any(_ends(later, event) for later in reversed(later_passes.values())):
-                failing.append(event)
-    return failing[::-1]
-
-
-def _ends(later: Command, failed: Command) -> bool:
-    """A conflict or a rejected push is ended by whatever git does next, not by a rerun."""
-    return _reruns(later, failed) or (failed.checks.startswith("git ") and "git " in later.checks)
-
-
 def _after(history: History, session: Session, failed: Command) -> Iterator[Event]:
     """The same speaker's later events, and what the session's other speakers did meanwhile."""
     own = history.events.after(failed, (Command, Change, Reply), Sql("rewound = ?", failed.rewound))
@@ -126,12 +106,12 @@ def _after(history: History, session: Session, failed: Command) -> Iterator[Even
     return islice(heapq.merge(own, others, key=lambda event: event.time), _HORIZON)
 
 
-def _reruns(event: Command, failed: Command) -> bool:
+def reruns(event: Command, failed: Command) -> bool:
     same = covers(event.checks, failed.checks) if failed.checks else event.text == failed.text
-    return same and _folder(event) == _folder(failed)
+    return same and folder_of_run(event) == folder_of_run(failed)
 
 
-def _folder(command: Command) -> str:
+def folder_of_run(command: Command) -> str:
     """Where it really ran: `cd api && make test` and `cd web && make test` are two checks."""
     moved = _LEADING_CD.match(command.text)
     target = moved[1].strip("\"'") if moved else ""
@@ -149,7 +129,7 @@ def _is_step(event: Command | Change, failed: Command) -> bool:
     if event.by_command or is_client_file(event.path):
         return False
     # Prose cannot mend a check, unless the check is about prose.
-    return not _PROSE.search(event.path) or bool(
+    return not PROSE_FILE.search(event.path) or bool(
         _ABOUT_PROSE.search(f"{failed.text} {failed.error}")
     )
 

@@ -49,6 +49,11 @@ class SessionQueries:
         rest = Sql("ORDER BY ended DESC, id LIMIT ? OFFSET ?", page.stop - page.start, page.start)
         return list(self.where(Sql("? AND id != ? ?", sql.active(scope), but, rest)))
 
+    def overlapping(self, scope: Scope) -> Iterator[Session]:
+        """Those that began before the period's end and ended after its start."""
+        overlap = Sql("ended >= ? AND started < ?", scope.period.start, scope.period.end)
+        return self.where(sql.owners(scope) & IS_WORK & overlap)
+
     def count(self, scope: Scope) -> int:
         counting = Sql("SELECT count(*) FROM shown WHERE ?", sql.active(scope))
         return int(counting.run(self._db).fetchone()[0])

@@ -29,16 +29,53 @@ class SessionState(NamedTuple):
     question: str = ""
     waiting: bool = False
     live: bool = False
+    in_background: bool = False
+    """A command that it sent to the background still runs."""
+    continued_in: str = ""
+
+    @property
+    def at_a_dialog(self) -> bool:
+        return self.live and self.state.startswith("waiting_")
 
 
 def state_of(history: History, session: Session) -> SessionState:
-    here = session.origin == "transcript"
-    process = history.processes.alive.get(session.id) if here else None
-    ending, since = session.ending, session.ending_time or session.ended
+    process = history.processes.alive.get(session.id) if session.origin == "transcript" else None
+    since = session.ending_time or session.ended
     if process and process.status == "waiting":
-        return _at_a_dialog(history, session, process)
-    if process and (process.status == "busy" or (ending == "open" and process.status != "idle")):
-        return SessionState("running", process.status == "busy", since, live=True)
+        state = _at_a_dialog(history, session, process)
+    elif process and (
+        process.status == "busy"
+        or (session.ending == "open" and process.status not in ("idle", "shell"))
+    ):
+        state = SessionState("running", process.status == "busy", since, live=True)
+    elif heir := _heir(history, session):
+        return SessionState("done", True, since, continued_in=heir)
+    else:
+        state = _at_rest(history, session, process, since)
+    if process and process.runs_a_job:
+        state = state if state.waiting else SessionState("running", True, since, live=True)
+        state = state._replace(in_background=True)
+    return (
+        state._replace(certain=False)
+        if process and process.is_out_of_sight and state.state not in _FINISHED
+        else state
+    )
+
+
+def _heir(history: History, session: Session) -> str:
+    """The client records the hand-over of a plan as a refusal, or not at all."""
+    if session.continued_in or session.ending not in ("interrupted", "plan"):
+        return session.continued_in
+    heir = history.events.heir_of(session)
+    return heir.id if heir else ""
+
+
+def _at_rest(
+    history: History, session: Session, process: Process | None, since: int
+) -> SessionState:
+    here, ending = session.origin == "transcript", session.ending
+    if ending == "asked" and session.driver == "agent":
+        ending = "done"  # The question is to the agent that gave it its work.
     if ending in _FINISHED:
         return SessionState(_FINISHED[ending], True, since, live=bool(process))
     if ending in _WAITING:

@@ -38,6 +38,10 @@ class Item(Struct, gc=False):
         """Used when the full lines do not all fit."""
         return self.line()
 
+    def share(self) -> float | None:
+        """How long its bar is on a terminal, from 0 to 1, if it has one."""
+        return None
+
     def to_copy(self) -> str:
         """A command in its lines that people copy, so that a terminal must not break it up."""
         return ""

@@ -1,5 +1,6 @@
 """A session, what is known of each of its files, and the part of a history that is asked about."""
 
+from collections import Counter
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -168,3 +169,16 @@ class Scope(NamedTuple):
 
 def place(project: str, machine: str = "") -> str:
     return (name_of(project) or "(no folder)") + (f" on {machine}" if machine else "")
+
+
+def project_names(projects: set[str]) -> dict[str, str]:
+    """A project goes by its folder's name, with as many above it as tell it from the others."""
+    parts = {path: path.replace("\\", "/").strip("/").split("/") for path in projects}
+    names: dict[str, str] = {}
+    for depth in range(1, 8):
+        tails = {path: "/".join(parts[path][-depth:]) for path in projects}
+        uses = Counter(tails.values())
+        names = {
+            path: tail or place(path) for path, tail in tails.items() if uses[tail] == 1
+        } | names
+    return {path: names.get(path, path) for path in projects}

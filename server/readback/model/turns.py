@@ -1,5 +1,6 @@
 """An event in words: who spoke, and what they said or did."""
 
+from readback.language.asks import request_in
 from readback.language.prompts import is_substantial, plan_title
 from readback.model import events
 from readback.model.events import Change, Command, Decision, Event, ToolUse
@@ -63,7 +64,7 @@ def goal_of(event: Event) -> str:
         case events.Prompt(is_note=False) | events.Brief() | events.Trigger() if is_substantial(
             event.text
         ):
-            return event.text
+            return request_in(event.text)
     return ""
 
 

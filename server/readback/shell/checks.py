@@ -6,7 +6,7 @@ from zlib import crc32
 
 from readback.matching import lazy, word_set
 from readback.shell.invocations import invocation, operands, shell_script
-from readback.shell.programs import SCRIPT_RUNNERS, WITH_SUBCOMMANDS
+from readback.shell.programs import SCRIPT_RUNNERS, TASK_RUNNERS, WITH_SUBCOMMANDS
 from readback.shell.purposes import checks_code, only_looks
 from readback.shell.suites import includes
 from readback.shell.syntax import Statement, parse
@@ -41,6 +41,7 @@ _SELECTING_VARIABLE = lazy(
     r"(?:\w*_)? (?: TESTS? | SPEC | FILTER | PATTERN | TARGET | SUITE | GOOS | GOARCH ) ="
 )
 _NEEDS_QUOTES = lazy(r"""[\s;&|<>()'"\\`\#$] | ^$""")
+_PURPOSE = lazy(r"test | lint | build | \bci\b")
 _NAME = lazy(r"[A-Za-z][\w:.-]*")
 
 
@@ -99,6 +100,16 @@ def steps_of(command: str) -> list[str]:
     return names
 
 
+def may_run(later: str, earlier: str) -> bool:
+    """Whether a task of the project's own, such as `make test`, may well include a check."""
+    purposes = set(_PURPOSE().findall(earlier.partition(" -")[0]))
+    if "build" in purposes:
+        purposes.add("test")  # Code that does not build passes no test.
+    tasks = (" ".join(call) for _, _, call in _steps(later) if call[0] in TASK_RUNNERS)
+    return any(not {"ci", *purposes}.isdisjoint(_PURPOSE().findall(task)) for task in tasks)
+
+
+@lru_cache(maxsize=1024)
 def is_build_or_test(check: str) -> bool:
     """Whether any step of `check` builds, tests, lints or type-checks."""
     return any(checks_code(call) for _, _, call in _steps(check))

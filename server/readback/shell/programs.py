@@ -40,6 +40,8 @@ CHECKERS = word_set(
     gotestsum pre-commit sphinx-build"""
 )
 FORMATTERS = word_set("black isort prettier gofmt goimports gofumpt rustfmt clang-format shfmt")
+# These run whatever the project has put under a name.
+TASK_RUNNERS = word_set("make mise just task rake tox nox")
 PROBES = word_set("curl http ping nc pg_isready open")
 DATABASE_CLIENTS = word_set("psql mysql sqlite3 redis-cli mongosh")
 PATCHERS = word_set("apply_patch applypatch")

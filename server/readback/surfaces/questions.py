@@ -24,6 +24,8 @@ class QuestionCommand(NamedTuple):
 
 QUESTIONS = {
     "today": QuestionCommand(catalog.BRIEFING, {"when": "today"}, "Today's briefing."),
+    "yesterday": QuestionCommand(catalog.BRIEFING, {"when": "yesterday"}, "Yesterday's briefing."),
+    "week": QuestionCommand(catalog.BRIEFING, {"when": "week"}, "The last seven days, by day."),
     "waiting": QuestionCommand(
         catalog.SESSIONS, {"state": "waiting"}, "The sessions that wait on you."
     ),

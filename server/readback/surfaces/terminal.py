@@ -12,13 +12,14 @@ from msgspec.structs import replace
 
 from readback.gate.gate import Response
 from readback.gate.outgoing import as_text, footer
-from readback.model.answer import WAITING_HEADING
+from readback.model.answer import WAITING_HEADING, Item
 from readback.model.audience import Progress
 from readback.privacy.inert import printable
 
 _PROGRESS_FROM = 20 << 20
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 _REFERENCES = r"\b[0-9a-f]{8}(?::[0-9a-f]{7})?\b(?!-)"
+_BAR_WIDTH = 12
 _SHADES = "·░▒▓█"
 
 
@@ -74,8 +75,11 @@ def _rows(response: Response) -> Iterator[_Row]:
             heading = item.heading()
             yield _Row()
             if heading:
-                yield _Row(heading, "bold yellow" if heading == WAITING_HEADING else "")
-        for line in item.line().split("\n"):
+                yield _Row(
+                    _bar(item, blank=True) + heading,
+                    "bold yellow" if heading == WAITING_HEADING else "",
+                )
+        for line in (_bar(item) + item.line()).split("\n"):
             style = _DIFF_STYLES.get(line[:1], "") if answer.body == "diff" else ""
             yield _Row(
                 line, style, bool(answer.body or (item.to_copy() and item.to_copy() in line))
@@ -85,6 +89,12 @@ def _rows(response: Response) -> Iterator[_Row]:
         *filter(None, [footer(answer, response.caller, len(answer.items))]),
     ]:
         yield from map(_Row, ["", *notes])
+
+
+def _bar(item: Item, *, blank: bool = False) -> str:
+    if (share := item.share()) is None:
+        return ""
+    return ("" if blank else _SHADES[-1] * ceil(share * _BAR_WIDTH)).ljust(_BAR_WIDTH)
 
 
 def _print_fitted(rows: Iterator[_Row]) -> None:
