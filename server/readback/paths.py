@@ -5,12 +5,14 @@ import os
 import posixpath
 import re
 import shlex
-from functools import lru_cache
+import sys
+import unicodedata
 from types import ModuleType
 
 _DRIVE = re.compile(r"[A-Za-z]:[\\/]|\\\\")
-_SLUG_LENGTH = 200
-_DASHES = bytes(byte if bytes([byte]).isalnum() else ord("-") for byte in range(256))
+_SEPARATORS = re.compile(r"[/\\]+")
+# The homes and volumes of macOS, and the Windows drives in WSL.
+_CASELESS_ROOT = re.compile(r"/(?:Users|Volumes|mnt/[a-z])(?:/|$)", re.IGNORECASE)
 
 
 def flavour(path: str) -> ModuleType:
@@ -23,10 +25,20 @@ def name_of(path: str) -> str:
 
 
 def comparable(path: str) -> str:
-    """One spelling for a path: forward slashes, no `..`, and no case on Windows."""
+    """One spelling for all those that the path's file system takes for the same."""
     if flavour(path) is ntpath:
-        path = path.replace("\\", "/").lower()
-    return posixpath.normpath(path)
+        return posixpath.normpath(path.replace("\\", "/").lower())
+    return posixpath.normpath(loosely(path) if _is_caseless(path) else path)
+
+
+def loosely(name: str) -> str:
+    """For matching what a person types: without letter case, and in one Unicode form."""
+    return unicodedata.normalize("NFC", name).lower()
+
+
+def _is_caseless(path: str) -> bool:
+    """A transcript may come from another system, so the path itself is asked first."""
+    return bool(_CASELESS_ROOT.match(path)) or (sys.platform == "darwin" and path.startswith("/"))
 
 
 def absolute(path: str) -> str:
@@ -42,7 +54,11 @@ def is_inside(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
-    return path[len(folder) :].lstrip("/\\") or "." if is_inside(path, folder) else path
+    if not is_inside(path, folder):
+        return path
+    # By its parts, since the two may be spelt in forms of different length.
+    depth = len(_SEPARATORS.split(folder.rstrip("/\\")))
+    return "".join(_SEPARATORS.split(path, maxsplit=depth)[depth:]) or "."
 
 
 def with_parents(path: str) -> list[str]:
@@ -51,14 +67,6 @@ def with_parents(path: str) -> list[str]:
     while (parent := flavour(path).dirname(folders[-1])) not in (folders[-1], ""):
         folders.append(parent)
     return folders
-
-
-@lru_cache(maxsize=4096)
-def slug(path: str) -> str:
-    """The folder under projects/ that the client uses for a directory, less any hash suffix."""
-    # The client makes a dash of each UTF-16 unit, so an emoji gives two.
-    doubled = path if path.isascii() else "".join(c * (1 + (c > "\uffff")) for c in path)
-    return doubled.encode("ascii", "replace").translate(_DASHES)[:_SLUG_LENGTH].decode()
 
 
 def quoted(path: str) -> str:

@@ -27,6 +27,9 @@ class Period(NamedTuple):
     label: str = "All time"
 
 
+ALL_TIME = Period()
+
+
 def now() -> int:
     return _milliseconds(datetime.now())
 
@@ -39,7 +42,7 @@ def parse(typed: str) -> Period:
     """The period that a person means. Its label says what was understood."""
     text = " ".join(typed.lower().replace(",", " ").split())
     if text in ("", "all", "all time"):
-        return Period()
+        return ALL_TIME
     if text.startswith("since "):
         text = text.removeprefix("since ") + ".."
     try:
@@ -51,6 +54,11 @@ def parse(typed: str) -> Period:
     if period.start >= period.end:
         raise UsageError(f"'{typed[:60]}' ends before it starts. Put the earlier day first.")
     return period
+
+
+def whole_day(day: date) -> Period:
+    start = datetime.combine(day, time())
+    return Period(_milliseconds(start), _milliseconds(start + timedelta(days=1)), day_name(day))
 
 
 def last_moment(typed: str) -> int:
@@ -68,6 +76,36 @@ def zone() -> str:
 def day_name(day: date) -> str:
     year = "" if day.year == date.today().year else f" {day.year}"
     return f"{day:%a} {day.day} {day:%b}{year}"
+
+
+def stamp(moment: int) -> str:
+    """The form that times have in items: ISO 8601, in local time."""
+    return local(max(moment, DAY * 2)).astimezone().isoformat(timespec="seconds")
+
+
+def when(iso: str) -> str:
+    moment = datetime.fromisoformat(iso)
+    return f"{'today' if moment.date() == date.today() else day_name(moment)} {moment:%H:%M}"
+
+
+def day(iso: str) -> str:
+    return day_name(datetime.fromisoformat(iso))
+
+
+def working_time(milliseconds: float) -> str:
+    """Never in days: 50 hours of work are not two days of it."""
+    hours, minutes = divmod(round(milliseconds / 60_000), 60)
+    return (
+        f"{hours:,} h {minutes} min" if hours else f"{minutes} min" if minutes else "under a minute"
+    )
+
+
+def duration(milliseconds: float) -> str:
+    minutes = int(max(milliseconds, 0) // 60_000)
+    if minutes < 60:
+        return f"{minutes} min" if minutes else "under a minute"
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours} h {minutes} min" if hours < 48 else f"{hours // 24} days"
 
 
 def _range(first: str, last: str) -> tuple[datetime, datetime]:

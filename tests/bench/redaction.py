@@ -16,9 +16,9 @@ import timeit
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from readback.privacy.dumps import prints_secrets
 from readback.privacy.redaction import KnownValues, Redactor
 from readback.privacy.redaction.survey import suspects
+from readback.privacy.withheld import prints_secrets
 from tests.privacy.fresh_forms import BATCHES, fresh_secrets
 from tests.privacy.planted_secrets import WRAPPINGS, planted_secrets
 

@@ -7,15 +7,27 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import astuple
+
 from readback.archive import bundle
-from readback.archive.bundle import MAX_NAMES, MAX_PATH, SESSION_ID, Bundle, StoredEvent
-from readback.archive.merging import merged
-from readback.index import threads, typed_history
+from readback.archive.bundle import (
+    MAX_NAMES,
+    MAX_PATH,
+    SESSION_ID,
+    Bundle,
+    StoredSpending,
+    StoredStretch,
+)
+from readback.archive.conversion import stored
+from readback.archive.folder import merged
+from readback.index import sources, typed_history
 from readback.index.database import span
-from readback.index.rows import events_between
-from readback.index.sessions import Part, parts_of
+from readback.index.rows import events_between, spendings_in, stretches_in
+from readback.index.session_rows import Part, main_project, parts_of
+from readback.model.effort import Spending
+from readback.model.events import Event
+from readback.model.session import Tail
 from readback.places import Places, write_atomically
-from readback.transcripts.events import Event, Tail
 
 
 def bundle_of(db: sqlite3.Connection, session: str) -> Bundle:
@@ -24,8 +36,10 @@ def bundle_of(db: sqlite3.Connection, session: str) -> Bundle:
     identity, facts = parts[0].entry.identity, parts[0].facts
     tail = facts.tail or Tail()
     folders = dict.fromkeys(f[:MAX_PATH] for part in parts for f in part.entry.identity.folders)
+    others = dict.fromkeys(name for part in parts for name in part.entry.identity.other_projects)
+    main, files = main_project(parts), [part.entry.id for part in parts]
     return Bundle(
-        version=1,
+        version=bundle.VERSION,
         session=session,
         project=identity.project[:MAX_PATH].replace("\0", ""),
         folders=list(folders)[:MAX_NAMES],
@@ -40,8 +54,19 @@ def bundle_of(db: sqlite3.Connection, session: str) -> Bundle:
         ending_time=tail.time,
         ending_text=tail.text,
         todos=list(facts.todos.values())[:MAX_NAMES],
-        events=[_stored(event) for event in _events(db, session, parts)],
+        events=[stored(event) for event in _events(db, session, parts)],
+        other_projects=list(others)[:MAX_NAMES],
+        main_project="" if main == identity.project else main,
+        continued_in=facts.continued_in,
+        dollars=sum(facts.dollars.values()) or None,
+        stretches=[StoredStretch(*astuple(s)) for file in files for s in stretches_in(db, file)],
+        spendings=[_stored_spending(s) for file in files for s in spendings_in(db, file)],
     )
+
+
+def _stored_spending(s: Spending) -> StoredSpending:
+    tokens = s.input, s.output, s.cache_read, s.cache_write
+    return StoredSpending(f"{s.key:015x}", s.time, s.branch, s.model, *tokens)
 
 
 def keep(db: sqlite3.Connection, places: Places, sessions: Iterable[str]) -> None:
@@ -83,34 +108,6 @@ def _events(db: sqlite3.Connection, session: str, parts: list[Part]) -> list[Eve
     files = [main.id, *(file for (file,) in typed)]
     runs = [events_between(db, *span(file)) for file in files]
     events = list(heapq.merge(*runs, key=lambda event: event.time))
-    for file in (*(entry.id for entry in others), *threads.files_of(db, main)):
+    for file in (*(entry.id for entry in others), *sources.subagent_files(db, main.path)):
         events += events_between(db, *span(file))
     return events
-
-
-def _stored(event: Event) -> StoredEvent:
-    key = f"{event.key:015x}"
-    if event.kind == "own":
-        # Search only needs to know that readback was asked here, since the reply may echo it.
-        return StoredEvent(key, "own", event.time, agent=event.agent)
-    return StoredEvent(
-        key=key,
-        kind=event.kind,
-        time=event.time,
-        text=event.text,
-        detail=event.detail,
-        agent=event.agent,
-        branch=event.branch,
-        tool=event.tool,
-        call=event.call,
-        path=event.path,
-        outcome=event.outcome,
-        exit_code=event.exit_code,
-        error=event.error,
-        checks=event.checks,
-        change=event.change,
-        added=event.added,
-        removed=event.removed,
-        inferred=bool(event.inferred),
-        rewound=bool(event.rewound),
-    )

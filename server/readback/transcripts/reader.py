@@ -4,20 +4,28 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from io import BufferedReader
 from typing import BinaryIO
 
+from readback.model.events import Prompt, PullRequest, Reply, Title
+from readback.model.session import DAMAGED, MISHANDLED, OVERSIZED
 from readback.transcripts.chain import Chain
 from readback.transcripts.conversation import Conversation
 from readback.transcripts.draft import MAX_PATH, Draft
 from readback.transcripts.lines import NEWLINE, is_whole, lines, records, records_at
-from readback.transcripts.projects import project_of
-from readback.transcripts.records import Link, Record, allowlist, type_name
+from readback.transcripts.records import (
+    Billed,
+    EmbeddedRecord,
+    Record,
+    RecordHead,
+    allowlist,
+    type_name,
+)
+from readback.transcripts.repositories import project_of
 
-DAMAGED, OVERSIZED = "damaged lines", "oversized lines"
-MISHANDLED = "mishandled records"
-"""Counts a fault of readback's own, where DAMAGED counts one of the file's."""
 PASS_BYTES = 16 << 20
 """A pass stops after about this much, which keeps memory flat on a huge transcript."""
+_READ_AHEAD = 1 << 18
 _MESSAGES = ("user", "assistant")
 _LATEST = datetime(2200, 1, 1).timestamp()
 _parse_time = datetime.fromisoformat
@@ -26,7 +34,14 @@ _Handlers = dict[str, Callable[[Record], None]]
 
 def read_pass(file: BinaryIO, draft: Draft, agent: str) -> bool:
     """Fill the draft and move its bookmark on. True if there is more to read."""
-    return _Reader(file, draft, agent).run()
+    # Long lines are read quickest from a large buffer, which the checksum's samples would waste.
+    ahead = BufferedReader(file, _READ_AHEAD)  # type: ignore[type-var]
+    try:
+        more = _Reader(ahead, draft, agent).run()
+    finally:
+        ahead.detach()
+    draft.mark.fingerprint = fingerprint(file, draft.mark.offset)
+    return more
 
 
 def fingerprint(file: BinaryIO, length: int) -> int:
@@ -69,8 +84,13 @@ class _Reader:
             "summary": self._summary,
             "pr-link": self._pull_request,
             "worktree-state": self._worktree,
+            "relocated": self._relocated,
+            "continued-in": self._continued,
+            "system/scheduled_task_fire": talk.timer_fired,
+            "last-prompt": self._chain.last_prompt,
+            "cost-state": self._cost,
         }
-        return {name: handlers[name] for name in allowlist().read}
+        return {name: handlers[name] for name in allowlist().read if name != "progress"}
 
     def run(self) -> bool:
         draft, mark = self._draft, self._draft.mark
@@ -92,26 +112,27 @@ class _Reader:
                 break
         self._talk.close()
         if draft.events and not draft.identity.first_key:
-            said = (event for event in draft.events.values() if event.kind in ("prompt", "reply"))
+            said = (event for event in draft.events.values() if isinstance(event, Prompt | Reply))
             draft.identity.first_key = next((event.key for event in said), 0)
-        mark.fingerprint = fingerprint(self._file, mark.offset)
         return mark.offset >= stop
 
-    def _take(self, record: Link, handlers: _Handlers) -> None:
+    def _take(self, record: RecordHead, handlers: _Handlers) -> None:
         draft = self._draft
         try:
             if (uuid := record.uuid) and not record.is_sidechain:
                 self._chain.link(record, uuid, draft.offset)
                 if uuid in draft.mark.summaries:
                     self._adopt_summary(uuid, draft.mark.summaries.pop(uuid))
-            if record.type not in self._ignored:
+            if record.type == "progress":  # A third of all records, and few of them matter.
+                self._progress(record)
+            elif record.type not in self._ignored:
                 self._handle(record, handlers)
         except OSError:
             raise
         except Exception:
             draft.skip(MISHANDLED)
 
-    def _handle(self, record: Link, handlers: _Handlers) -> None:
+    def _handle(self, record: RecordHead, handlers: _Handlers) -> None:
         draft = self._draft
         is_message = record.type in _MESSAGES
         name = record.type if is_message else type_name(record)
@@ -131,13 +152,7 @@ class _Reader:
     def _place(self, record: Record) -> None:
         """Take the record's time, folder, branch and speaker as the current ones."""
         draft, facts = self._draft, self._draft.facts
-        if record.timestamp:
-            try:
-                seconds = _parse_time(record.timestamp).timestamp()
-            except (ValueError, OverflowError, OSError):
-                seconds = 0.0
-            if 0.0 < seconds < _LATEST:
-                draft.mark.time = int(seconds * 1000.0 + 0.5)
+        self._take_time(record)
         if not self._agent:
             draft.agent = (record.agent_id or "subagent")[:40] if record.is_sidechain else ""
         if record.git_branch and record.git_branch != self._branch:
@@ -151,6 +166,15 @@ class _Reader:
             facts.headless = record.entrypoint.startswith("sdk")
         if not draft.identity.session:
             draft.identity.session = draft.clean(record.session_id or "", 100)
+
+    def _take_time(self, record: Record) -> None:
+        if record.timestamp:
+            try:
+                seconds = _parse_time(record.timestamp).timestamp()
+            except (ValueError, OverflowError, OSError):
+                seconds = 0.0
+            if 0.0 < seconds < _LATEST:
+                self._draft.mark.time = int(seconds * 1000.0 + 0.5)
 
     def _enter(self, cwd: str) -> None:
         identity = self._draft.identity
@@ -170,7 +194,7 @@ class _Reader:
         draft, facts = self._draft, self._draft.facts
         title = draft.clean(record.custom_title or record.ai_title or record.summary or "", 200)
         if title and title not in (facts.custom_title, facts.client_title):
-            draft.add("title", f"{draft.identity.session}/{draft.mark.events}/{title}", title)
+            draft.add(f"{draft.identity.session}/{draft.mark.events}/{title}", Title(title))
         if record.type == "custom-title":
             facts.custom_title = title
         elif title:
@@ -195,7 +219,29 @@ class _Reader:
         url = draft.clean(record.pr_url or "", 400)
         if url and url not in draft.mark.pull_requests:
             draft.mark.pull_requests.append(url)
-            draft.add("pr", f"{url}/{record.timestamp}", url)
+            draft.add(f"{url}/{record.timestamp}", PullRequest(url))
+
+    def _progress(self, record: RecordHead) -> None:
+        embedded = record.data.message if isinstance(record, Record) and record.data else None
+        if isinstance(embedded, EmbeddedRecord) and isinstance(record, Record):
+            self._take_time(record)
+            self._draft.note_tokens(embedded.message or Billed())
+            self._draft.note_activity()
+
+    def _cost(self, record: Record) -> None:
+        if record.total_cost and 0 < record.total_cost < 1e9:
+            self._draft.facts.dollars[str(record.start_time)] = record.total_cost
+
+    def _continued(self, record: Record) -> None:
+        self._draft.facts.continued_in = self._draft.clean(
+            record.continued_in_session_id or "", 100
+        )
+
+    def _relocated(self, record: Record) -> None:
+        if record.relocated_cwd:
+            self._enter(record.relocated_cwd)
+            self._draft.facts.moved_to = project_of(self._draft.cwd)
+            self._draft.note_project(self._draft.facts.moved_to)
 
     def _worktree(self, record: Record) -> None:
         if (worktree := record.worktree_session) and worktree.original_cwd:

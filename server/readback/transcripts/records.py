@@ -4,10 +4,10 @@ schema/records.json lists the record types, and a test holds its fields equal to
 """
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
-from msgspec import Raw, Struct, field
+from msgspec import Meta, Raw, Struct, field
 
 from readback.places import shipped
 
@@ -24,26 +24,49 @@ class Block(Struct, gc=False):
 
 
 Content = str | list[Block] | None
+Tokens = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
-class Message(Struct, gc=False):
-    content: Content = None
+class Usage(Struct, gc=False):
+    input_tokens: Tokens | None = None
+    output_tokens: Tokens | None = None
+    cache_read_input_tokens: Tokens | None = None
+    cache_creation_input_tokens: Tokens | None = None
+
+
+class Billed(Struct, gc=False):
+    id: str | None = None
     model: str | None = None
+    usage: Usage | None = None
+
+
+class Message(Billed, gc=False):
+    content: Content = None
     stop_reason: str | None = None
 
 
-class Origin(Struct, gc=False):
+class EmbeddedRecord(Struct, gc=False):
+    """A subagent's record inside a `progress` record, of which only the tokens are read."""
+
+    message: Billed | None = None
+
+
+class ProgressData(Struct, gc=False):
+    message: EmbeddedRecord | str | None = None
+
+
+class MessageOrigin(Struct, gc=False):
     kind: str = ""
 
 
-class Typed(Struct, gc=False):
+class Tagged(Struct, gc=False):
     type: str = ""
 
 
-class Attachment(Typed, gc=False, rename="camel"):
+class Attachment(Tagged, gc=False, rename="camel"):
     prompt: Content = None
     command_mode: str | None = None
-    origin: Origin | None = None
+    origin: MessageOrigin | None = None
 
 
 class Fork(Struct, gc=False, rename="camel"):
@@ -62,7 +85,7 @@ class Permission(Struct, gc=False):
     source: str = ""
 
 
-class Link(Struct, gc=False, rename="camel"):
+class RecordHead(Struct, gc=False, rename="camel"):
     """What every record gives, dropped ones too: its type and its place in the parent chain."""
 
     type: str
@@ -70,10 +93,10 @@ class Link(Struct, gc=False, rename="camel"):
     parent_uuid: str | None = None
     is_sidechain: bool | None = None
     subtype: str | None = None
-    attachment: Typed | None = None
+    attachment: Tagged | None = None
 
 
-class Record(Link, gc=False, rename="camel"):
+class Record(RecordHead, gc=False, rename="camel"):
     timestamp: str | None = None
     session_id: str | None = None
     agent_id: str | None = None
@@ -87,7 +110,7 @@ class Record(Link, gc=False, rename="camel"):
     is_meta: bool | None = None
     is_compact_summary: bool | None = None
     is_api_error_message: bool | None = None
-    origin: Origin | None = None
+    origin: MessageOrigin | None = None
     prompt_source: str | None = None
     turn_position: Position | None = None
     forked_from: Fork | None = None
@@ -104,6 +127,14 @@ class Record(Link, gc=False, rename="camel"):
     leaf_uuid: str | None = None
     pr_url: str | None = None
     worktree_session: Worktree | None = None
+    relocated_cwd: str | None = None
+    continued_in_session_id: str | None = None
+    turn_origin: str | None = None
+    prompt: str | None = None
+    explicit: bool | None = None
+    data: ProgressData | None = None
+    total_cost: float | None = field(default=None, name="totalCostUSD")
+    start_time: int | None = None
 
 
 class Allowlist(NamedTuple):
@@ -119,7 +150,7 @@ def allowlist() -> Allowlist:
     return Allowlist(document["read"], document["ignored"])
 
 
-def type_name(record: Link) -> str:
+def type_name(record: RecordHead) -> str:
     if record.type == "system":
         return f"system/{record.subtype or ''}"
     if record.type == "attachment":
