@@ -8,9 +8,10 @@ from readback.language.prompts import plan_title
 from readback.model import events
 from readback.model.events import AnyToolUse, Call, Change, Command, Plan, ToolUse
 from readback.paths import flavour, name_of
+from readback.privacy.redaction import asks_for_credential
 from readback.privacy.withheld import is_credential_file
 from readback.shell.effects import only_runs_readback
-from readback.transcripts import runs, tools
+from readback.transcripts import dumps, runs, tools
 from readback.transcripts.draft import Draft
 from readback.transcripts.lines import part
 from readback.transcripts.records import Block, Record
@@ -56,7 +57,7 @@ def finish(draft: Draft, record: Record, block: Block) -> bool:
         case Command():
             runs.succeed(draft, event, record, block)
         case Change():
-            _finish_change(event, record, block)
+            _finish_change(draft, event, record, block)
             runs.note_change(draft, event)
         case events.Question() | Plan():
             _finish_choice(draft, event, part(record.result, CallResult) or CallResult())
@@ -66,6 +67,8 @@ def finish(draft: Draft, record: Record, block: Block) -> bool:
             runs.finish_job(draft, result_text(block)[:500], job=event.job)
         case Call() if event.tool in _KILLERS:
             runs.finish_job(draft, "<status>killed</status>", job=event.job)
+        case Call():
+            dumps.note_read(draft, event, block)
     return False
 
 
@@ -79,7 +82,9 @@ def _begin_call(draft: Draft, call_id: str, tool: str, given: CallInput) -> AnyT
     if tool == "AskUserQuestion":
         asked = "\n".join(question.question for question in given.questions)
         labels = ", ".join(o.label for question in given.questions for o in question.options)
-        return draft.add(call_id, events.Question(draft.clean(asked), options=draft.clean(labels)))
+        question = events.Question(draft.clean(asked), options=draft.clean(labels))
+        draft.note_last_words(question.text)
+        return draft.add(call_id, question)
     if tool == "TaskCreate":
         return draft.add(call_id, events.Todo(draft.clean(given.subject, 500)))
     if tool in ("TodoWrite", "TaskUpdate"):
@@ -111,6 +116,7 @@ def _begin_change(draft: Draft, call_id: str, given: EditInput) -> Change:
     path, written = given.file_path or given.notebook_path, given.new_text()
     if path and draft.cwd:
         path = _absolute(draft.cwd, path)
+    dumps.note_edit(draft, path, given)
     names = " ".join(defined_names(written))
     names = "" if names and is_credential_file(path) else names
     event = draft.add(
@@ -126,8 +132,9 @@ def _begin_change(draft: Draft, call_id: str, given: EditInput) -> Change:
     return event
 
 
-def _finish_change(event: Change, record: Record, block: Block) -> None:
-    result = part(record.result, tools.EditResult)
+def _finish_change(draft: Draft, event: Change, record: Record, block: Block) -> None:
+    if result := part(record.result, tools.EditResult):
+        dumps.note_original(draft, event, result)
     if result and result.structured_patch:
         event.added, event.removed = tools.line_counts(result.structured_patch)
     elif result and result.old_source:
@@ -148,6 +155,10 @@ def _finish_choice(draft: Draft, event: ToolUse, result: CallResult) -> None:
         typed = without_wrappers(answer if isinstance(answer, str) else ", ".join(answer))
         # The question tells the redactor what the answer is, as in "Which password?".
         said = draft.clean(f"{asked.rstrip('?')}: {typed}").removeprefix(f"{asked.rstrip('?')}: ")
+        # An option that was offered is the assistant's wording, and no credential.
+        if asks_for_credential(asked) and typed not in getattr(event, "options", ""):
+            said = draft.clean(said, asked=True)
+        draft.note_last_words("")
         draft.add(name, events.Choice(said, question=asked))
         if "?" not in said:
             draft.decide(name, _by_user(f"{asked[:300]} → {said[:300]}", "answer"))
@@ -157,7 +168,7 @@ def _finish_error(draft: Draft, event: ToolUse, record: Record, text: str) -> bo
     event.outcome = tools.outcome_of_error(record, text)
     if event.outcome == "failed" and isinstance(event, Command):
         runs.fail(draft, event, text)
-    if reason := draft.clean(tools.feedback_in(record, text)):
+    if reason := draft.clean_typed(tools.feedback_in(record, text)):
         draft.add(f"{event.call}/feedback", events.Feedback(reason))
         if "?" not in reason:
             draft.decide(event.call, _by_user(reason[:300], f"refused {_subject(event)}"))

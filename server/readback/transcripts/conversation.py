@@ -127,6 +127,7 @@ class Conversation:
     def close(self) -> None:
         """Work out what the last turn waits on. Only the last is worth the cost."""
         tail = self._draft.tail
+        self._draft.wants_credential()  # The answer may come in a later pass.
         self._look_for_question()
         if tail.ending == "done" and (earlier := self._draft.mark.unanswered):
             tail.ending, tail.time, tail.text = "asked", earlier.time, earlier.text
@@ -196,7 +197,9 @@ class Conversation:
         draft.mark.own_turn = bool(_OWN_COMMAND.match(said.text))
         if draft.mark.own_turn:
             return
-        text = draft.clean(said.text, MAX_SCRIPTED_PROMPT if draft.facts.headless else MAX_TEXT)
+        limit = MAX_SCRIPTED_PROMPT if draft.facts.headless else MAX_TEXT
+        text = draft.clean_typed(said.text, limit)
+        draft.note_last_words("")
         if said.source == "plan":
             draft.add(name, Plan(text, outcome="ok", handed_from=draft.clean(said.origin)))
         elif said.source == "custom":
@@ -234,7 +237,7 @@ class Conversation:
             if said.source == "notification":
                 runs.finish_job(self._draft, said.text)
             elif said.source == "typed" and not _SLASH_COMMAND.match(said.text):
-                typed = "" if self._is_timers(said) else self._draft.clean(said.text)
+                typed = "" if self._is_timers(said) else self._draft.clean_typed(said.text)
         return typed
 
     def _brief(self, record: Record, text: str) -> None:
@@ -273,6 +276,7 @@ class Conversation:
         elif not draft.mark.own_turn and text not in ("No response requested.", "(no content)"):
             text = self._say(Reply, record, text)
             self._end_on("done")
+            draft.note_last_words(text)
             if not draft.agent:
                 self._last_reply = text
                 self._decide(self._name(record), text, "assistant")

@@ -1,6 +1,8 @@
 """Collects a file's events as it is read. No text gets into an event unredacted."""
 
-from functools import cache, lru_cache, partial
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import TypeVar
 
 from msgspec import Struct, field
@@ -9,13 +11,16 @@ from readback.model.effort import LONGEST_PAUSE, Spending, Stretch
 from readback.model.events import AnyEvent, AnyToolUse, Decision, key_of
 from readback.model.session import FileFacts, Identity, Tail
 from readback.privacy.inert import printable
-from readback.privacy.redaction import Redactor
+from readback.privacy.redaction import GUESSED, Redactor, Secret, asks_for_credential
 from readback.transcripts.records import Billed
 from readback.transcripts.repositories import repository_of
 
 MAX_TEXT = 64_000
 MAX_PATH = 4_096
 _REDACTION_MARGIN = 4_000
+_MAX_DUMP = 256_000
+_CUT_REACH = 64
+_RUN = re.compile(r"[A-Za-z0-9]{4,}")
 
 E = TypeVar("E", bound=AnyEvent)
 
@@ -48,6 +53,8 @@ class Bookmark(Struct, omit_defaults=True, gc=False):
     """A question to the person that turns of others have come after."""
     stretch: Stretch | None = None
     warm_ups: list[str] = []
+    wants_credential: bool = False
+    """The assistant's last words asked for one, and the person has yet to answer."""
 
 
 class Draft:
@@ -63,7 +70,9 @@ class Draft:
         """New events, and earlier ones that changed, by number."""
         self.stretches: list[Stretch] = [mark.stretch] if mark.stretch else []
         self.spendings: dict[str, Spending] = {}
-        self.clean_name = partial(_clean_name, redactor)
+        self.secrets: list[tuple[int, Secret]] = []
+        """Each with the time of its record."""
+        self._last_words: str | None = None
         self._redactor = redactor
         self._repository_of = cache(repository_of)
         # Of the record being read.
@@ -71,8 +80,45 @@ class Draft:
         self.agent = ""
         self.cwd = ""
 
-    def clean(self, text: str, limit: int = MAX_TEXT) -> str:
-        return _clean(self._redactor, text, limit) if text else ""
+    def clean(self, text: str, limit: int = MAX_TEXT, *, asked: bool = False) -> str:
+        """`asked` says that the text answers a request for a credential."""
+        if not text:
+            return ""
+        text, secrets = _clean(self._redactor, text, limit, asked)
+        if secrets:
+            self._note_secrets(secrets)
+        return text
+
+    def clean_name(self, name: str, limit: int = MAX_PATH) -> str:
+        """For paths, tool names and descriptions, which recur."""
+        name, secrets = _clean_name(self._redactor, name, limit, False)
+        if secrets:
+            self._note_secrets(secrets)
+        return name
+
+    def clean_typed(self, text: str, limit: int = MAX_TEXT) -> str:
+        """For the person's words, which may answer the assistant's."""
+        return self.clean(text, limit, asked=self.wants_credential())
+
+    def note_last_words(self, text: str) -> None:
+        """What the assistant said to the person, or "" once that is answered."""
+        if not self.agent:
+            self._last_words = text
+
+    def wants_credential(self) -> bool:
+        """Worked out only when it is needed, since most replies are followed by another."""
+        if self._last_words is not None:
+            self.mark.wants_credential = asks_for_credential(self._last_words)
+            self._last_words = None
+        return self.mark.wants_credential
+
+    def note_dump(self, text: str) -> None:
+        """The content of a credential file, or what a command that prints secrets printed."""
+        whole_lines = text if len(text) <= _MAX_DUMP else text[:_MAX_DUMP].rpartition("\n")[0]
+        self._note_secrets(self._redactor.secrets_in_dump(printable(whole_lines)))
+
+    def _note_secrets(self, secrets: Sequence[Secret]) -> None:
+        self.secrets += [(self.mark.time, secret) for secret in secrets]
 
     def add(self, name: str, event: E) -> E:
         """Append an event whose text is already clean. `name` is the same in all its copies."""
@@ -139,16 +185,24 @@ class Draft:
         skipped[what] = skipped.get(what, 0) + 1
 
 
-def _clean(redactor: Redactor, text: str, limit: int = MAX_TEXT) -> str:
+def _clean(redactor: Redactor, text: str, limit: int, asked: bool) -> tuple[str, list[Secret]]:
     """Redact, then cut. Of a huge text only the head is examined, and its edge is dropped."""
-    if len(text) > limit + 2 * _REDACTION_MARGIN:
-        head = redactor(printable(text[: limit + 2 * _REDACTION_MARGIN]))
-        return head[:-_REDACTION_MARGIN][:limit] + "…"
-    text = redactor(printable(text))
-    return text if len(text) <= limit else text[:limit] + "…"
+    examined = text[: limit + 2 * _REDACTION_MARGIN]
+    redacted, secrets = redactor.examine(printable(examined), asked)
+    if len(examined) < len(text):
+        limit = max(0, min(limit, len(redacted) - _REDACTION_MARGIN))
+    elif len(redacted) <= limit:
+        return redacted, secrets
+    return redacted[:limit] + "…", [*secrets, *_cut_through(redacted, limit)]
 
 
-@lru_cache(maxsize=4096)
-def _clean_name(redactor: Redactor, name: str, limit: int = MAX_PATH) -> str:
-    """For paths, tool names and descriptions, which recur."""
-    return _clean(redactor, name, limit)
+_clean_name = lru_cache(maxsize=4096)(_clean)
+
+
+def _cut_through(text: str, cut: int) -> list[Secret]:
+    """Half of a value cannot be recognised later, so the word that is cut counts as a guess."""
+    before, after = text[max(0, cut - _CUT_REACH) : cut], text[cut : cut + _CUT_REACH]
+    if not (before[-1:].strip() and after[:1].strip()):
+        return []
+    word = before.split()[-1] + after.split()[0]
+    return [Secret(run, GUESSED, "") for run in _RUN.findall(word)]

@@ -11,7 +11,7 @@ from readback.shell.commits import MadeCommit, commits_made
 from readback.shell.effects import runs_readback
 from readback.shell.removals import removals
 from readback.shell.written import without_written_text
-from readback.transcripts import tools
+from readback.transcripts import dumps, tools
 from readback.transcripts.draft import Draft
 from readback.transcripts.layout import is_client_file
 from readback.transcripts.lines import part
@@ -32,10 +32,12 @@ _JOB_EXIT_CODE = re.compile(r"exit code (-?\d{1,10})\)?\s*$")
 
 
 def begin(draft: Draft, call_id: str, command: str, description: str) -> Command:
-    text = draft.clean(without_written_text(command), MAX_COMMAND)
+    without_text = without_written_text(command)
+    dumps.note_written(draft, command, without_text)
+    text = draft.clean(without_text, MAX_COMMAND)
     event = draft.add(call_id, Command(text, description=draft.clean_name(description, 500)))
     event.folder, event.checks = draft.clean_name(draft.cwd), check_of(text)[:300]
-    # Judging a command is slow and seldom needed, so it waits, unless its text was not kept whole.
+    # A command is judged when its output comes, unless its text was not kept whole.
     if runs_readback(command) or (text != command and prints_secrets(command)):
         draft.mark.sensitive = [*draft.mark.sensitive[-200:], call_id]
     return event
@@ -43,6 +45,7 @@ def begin(draft: Draft, call_id: str, command: str, description: str) -> Command
 
 def fail(draft: Draft, event: Command, text: str) -> None:
     event.exit_code, output = tools.split_exit_code(text)
+    dumps.note_output(draft, event, output)
     if event.exit_code == 1 and not output.strip() and _ENDS_IN_A_SEARCH.search(event.text):
         event.outcome = "ok"  # Older clients report a search with no match as an error.
         return
@@ -53,6 +56,7 @@ def fail(draft: Draft, event: Command, text: str) -> None:
 def succeed(draft: Draft, event: Command, record: Record, block: Block) -> None:
     result = part(record.result, ShellResult) or ShellResult()
     output = tools.shell_output(result, block)
+    dumps.note_output(draft, event, output)
     moved = _BACKGROUND.match(output)
     if job := result.background_task_id or (moved and moved[1]):
         event.outcome = "pending"
@@ -76,10 +80,11 @@ def succeed(draft: Draft, event: Command, record: Record, block: Block) -> None:
 
 def finish_typed(draft: Draft, event: Command, text: str) -> None:
     """A `!` command has no exit code, so its outcome is read from its output."""
-    stderr = inside("bash-stderr", text)
+    stdout, stderr = inside("bash-stdout", text), inside("bash-stderr", text)
+    dumps.note_output(draft, event, stdout)
     event.outcome, event.inferred = ("failed" if error_lines(stderr) else "ok"), True
     _keep_error(draft, event, stderr)
-    _note_git(draft, event, ShellResult(), inside("bash-stdout", text))
+    _note_git(draft, event, ShellResult(), stdout)
     if event.outcome == "ok":
         _note_changes(draft, event, None)
 

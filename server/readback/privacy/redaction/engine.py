@@ -95,6 +95,7 @@ class Redactor:
         self._cues = _cue_finder(self._rules)
         self._custom = [_compile_custom(pattern) for pattern in patterns]
         self._known = known
+        self._rules_alone = self if known is None else Redactor(pii=pii, patterns=patterns)
 
     def __call__(self, text: str, asked: bool = False) -> str:
         """`asked` says that the text answers a reply for which `asks_for_credential` held."""
@@ -103,18 +104,28 @@ class Redactor:
         return text
 
     def examine(self, text: str, asked: bool = False) -> tuple[str, list[Secret]]:
-        """Return the redacted text, and a `Secret` for each marker that was put into it."""
+        """Return the redacted text, and the secrets in it.
+
+        What the rules find is reported as if no value were known, so that what is learnt from a
+        text does not depend on what was read before it.
+        """
         if not asked and self._is_plainly_clean(text):
             return text, []
         passes: list[tuple[str, list[Finding]]] = []
         redacted = self._redacted(text, asked, passes)
-        return redacted, self._secrets(passes) if passes else []
+        secrets = self._secrets(passes) if passes else []
+        if secrets and self._rules_alone is not self:
+            by_rules = self._rules_alone.examine(text, asked)[1]
+            values = {secret.value for secret in by_rules}
+            again = (s._replace(is_repeat=True) for s in secrets if s.value not in values)
+            secrets = [*by_rules, *again]
+        return redacted, secrets
 
     def secrets_in_dump(self, text: str) -> list[Secret]:
         """Return, once each, the secrets in a credential file or in a command's dump of them."""
         from readback.privacy.redaction.dumped import secrets_in
 
-        return secrets_in(text, lambda part: self.examine(part)[1])
+        return secrets_in(text, lambda part: self._rules_alone.examine(part)[1])
 
     def _is_plainly_clean(self, text: str) -> bool:
         """Most texts are short and cue nothing, and the full path would double their cost."""
@@ -149,15 +160,18 @@ class Redactor:
         masked = mask_markers(text)
         view = _normalised(masked)
         findings, may_hold_known = self._by_rules(view)
-        # An escape such as `\n` changes the words that the rules see.
-        if self._known and (may_hold_known or "\\" in masked):
-            rank = len(self._rules)
-            findings += [Finding(at, rank, end, kind) for at, end, kind in self._known.find(masked)]
         if self._custom:
             allowance = _Allowance(len(text))
             for version in {masked, view}:
                 findings += self._of_user(version, allowance)
-        return self._best_informed(findings, view, asked) if findings or asked else findings
+        if findings or asked:
+            findings = self._best_informed(findings, view, asked)
+        # These come last, so that knowing a value never hides less. An escape such as `\n` changes
+        # the words that the rules see.
+        if self._known and (may_hold_known or "\\" in masked):
+            rank = len(self._rules)
+            findings += [Finding(at, rank, end, kind) for at, end, kind in self._known.find(masked)]
+        return findings
 
     def _best_informed(self, findings: list[Finding], view: str, asked: bool) -> list[Finding]:
         """Where findings overlap, one that goes only by a value's shape gives way."""

@@ -78,7 +78,7 @@ class KnownValues:
         core = plain.rstrip(_OPTIONAL_ENDING)
         core = core if is_memorable(core) else plain
         written = dict.fromkeys([value, *_spellings(plain), *_spellings(core), *_parts(plain)])
-        spellings = tuple(filter(None, map(self._spelling, written)))
+        spellings = tuple(filter(None, map(self.spelling, written)))
         return Fingerprint(kind, self._digest(core), spellings)
 
     def add(self, fingerprint: Fingerprint) -> None:
@@ -100,6 +100,10 @@ class KnownValues:
 
     def occurs_in(self, text: str) -> bool:
         return next(self.find(text), None) is not None
+
+    def has_anchor_in(self, text: str) -> bool:
+        """Whether a part of a known value may be in the text."""
+        return self.has_anchor(text.encode("ascii", "replace").translate(WORDS_ONLY).split())
 
     def find(self, text: str) -> Iterator[Occurrence]:
         """Yield each occurrence of each spelling. They may overlap."""
@@ -147,7 +151,8 @@ class KnownValues:
                 if value and end <= len(text) and (not glue or _is_glued(text, start)):
                     yield Occurrence(start, end, value[0])
 
-    def _spelling(self, value: str) -> Spelling | None:
+    def spelling(self, value: str) -> Spelling | None:
+        """The hashes of a value just as it is written."""
         runs = list(compiled(r"[A-Za-z\d]+").finditer(value))
         if not runs:
             return None

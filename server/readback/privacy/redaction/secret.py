@@ -19,7 +19,7 @@ from readback.privacy.redaction.signals import KEY_NAMES, PASSWORD_NAMES, words_
 from readback.privacy.redaction.vocabulary import FUNCTION_WORDS, is_description
 
 # Personal data is no credential, and its rules find it wherever it is.
-_NOT_REMEMBERED = (GUESSED, "card", "email", "phone", "ip-address", "ssn")
+_PERSONAL = ("card", "email", "phone", "ip-address", "ssn")
 _MAX_LENGTH = 4096
 _CREDENTIALS = PASSWORD_NAMES | KEY_NAMES
 # What examples and tests use for a secret, alone or with a number.
@@ -42,11 +42,18 @@ class Secret(NamedTuple):
     kind: str
     # The name or flag that it stood under, or "".
     label: str
+    # It was hidden only for being a known value, so it teaches nothing.
+    is_repeat: bool = False
+
+    @property
+    def is_personal(self) -> bool:
+        return self.kind in _PERSONAL
 
     @property
     def is_memorable(self) -> bool:
         """Whether it is surely a credential, and may be masked wherever else it appears."""
-        return self.kind not in _NOT_REMEMBERED and is_memorable(self.value)
+        is_sure = not (self.is_repeat or self.is_personal or self.kind == GUESSED)
+        return is_sure and is_memorable(self.value)
 
     def __repr__(self) -> str:
         """Without the value, which a traceback or a log must not show."""
