@@ -32,7 +32,7 @@ def test_the_briefing_reads_like_this(machine):
     session.edit("hooks.py", "a\nb", "c")
     session.refuse(session.call("Write", file_path="/work/shop/Makefile", content="x"), "not now")
     session.bash("git commit -am Retry", "[fix/retry 8de155b] Retry")
-    session.time += timedelta(minutes=75)
+    session.time += timedelta(minutes=71)
     session.bash("gh pr create", "https://example.org/shop/pull/88")
     session.reply("Retries now back off up to 60 s.")
     headline, rest = machine.text("briefing", "2025-12-03").split("\n", 1)

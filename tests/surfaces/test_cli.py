@@ -82,7 +82,7 @@ def on_terminal(machine, *arguments):
     return shown.decode()
 
 
-def test_a_terminal_gets_progress_colour_fitted_lines_and_a_heat_map(machine):
+def test_a_terminal_gets_progress_colour_fitted_lines_a_heat_map_and_bars(machine):
     session = machine.session().turn("Plan [bold]the[/bold] release " * 4)
     call = session.edit("a.py", "old", "new")
     assert "Indexing" in on_terminal(machine, "index")
@@ -91,6 +91,9 @@ def test_a_terminal_gets_progress_colour_fitted_lines_and_a_heat_map(machine):
     assert max(map(len, plain.splitlines())) <= 60
     assert "[bold]the[/bold]" in plain
     assert "██" in on_terminal(machine, "patterns")
+    session.wait(seconds=9).reply("It is planned.")
+    assert "██" in on_terminal(machine, "usage")
+    assert "█" not in machine.text("usage")
     assert "\x1b" not in machine.text("show", call) + machine.text("patterns")
 
 

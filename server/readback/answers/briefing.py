@@ -21,7 +21,7 @@ from readback.periods import Period, working_time
 from readback.text import clip, count, joined
 
 _PAGE, _ROOM = 25, 9_000
-_MOST_TASKS, _LINE = 6, 125
+_MOST_TASKS, _LINE, _LONG_LINE = 6, 125, 175
 _MARGIN = "\n" + " " * 12
 
 
@@ -188,7 +188,7 @@ class _Layout:
         return list(map(self._item, entries, accounts, shares))
 
     def _shares(self, accounts: list[Account]) -> list[int]:
-        """How many tasks each may name. For a model, the weightiest of all get what room there is."""
+        """How many tasks each may name. For a model, the weightiest of all get the room."""
         if not self._history.caller.budgeted:
             return [_MOST_TASKS] * len(accounts)
         shares = [1] * len(accounts)
@@ -212,7 +212,9 @@ class _Layout:
             else (session.title or account.goal),
             100,
         )
-        details = [] if self._history.caller.wants_json else _details(account, title, share)
+        caller = self._history.caller
+        length = _LINE if caller.budgeted else _LONG_LINE
+        details = [] if caller.wants_json else _details(account, title, share, length)
         name = self._names[session.project]
         if entry.waits:
             heading, opening = WAITING_HEADING, f"  {name}  {session.short}  {about.wait()}"
@@ -233,7 +235,7 @@ class _Layout:
             tasks=account.records(),
             active_seconds=round(length_of(entry.stretches) / 1000),
             loose_ends=account.loose_ends,
-            files=list(output.files) if self._history.caller.wants_json else [],
+            files=list(output.files) if caller.wants_json else [],
             added=output.added,
             removed=output.removed,
             commits=output.commit_lines(),
@@ -252,14 +254,16 @@ class _Layout:
         return f"{start}{first:%H:%M}" + (" " * 6 if until == f"-{first:%H:%M}" else until)
 
 
-def _details(account: Account, title: str, share: int) -> list[str]:
-    top = account.weightiest[:share]
+def _details(account: Account, title: str, share: int, length: int) -> list[str]:
+    # A commit that was made again on another branch is told once.
+    distinct = {task.result or task: task for task in reversed(account.weightiest[: share + 2])}
+    top = sorted(distinct.values(), key=lambda task: -task.weight)[:share]
     # Beside real work, a passing question is not worth a line.
     named = [
         t for t in account.pieces if t in top and (t.output.tally() or t.weight > top[0].weight / 3)
     ]
     named = named or top[:1]
-    length = _LINE + 20 * max(5 - len(named), 0)
+    length = max(length, _LINE + 20 * (5 - len(named)))
     lines = [f"- {line}" for task in named if (line := task_line(task, title, length))]
     if rest := len(account.tasks) - len({account.pieces[piece] for piece in named}):
         lines.append(f"- and {count(rest, 'smaller task')}")

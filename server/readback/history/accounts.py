@@ -1,4 +1,4 @@
-"""The account of a session's work in a period: what the briefing, the summary and the hooks tell."""
+"""A session's work in a period, as the briefing, the summary and the hooks tell it."""
 
 from functools import cached_property
 
@@ -111,7 +111,9 @@ def _lately(session: Session, period: Period) -> Period:
 def task_line(task: Task, title: str, length: int) -> str:
     """What came of a task, and what was asked unless the result or the title above says that."""
     subject, result, output = task.subject, task.result, task.output
-    is_titled = subject[:30].lower() in title.lower() and not (task.plan and not result)
+    if task.plan and not (output.files or output.commits):
+        return clip(f"Planned: {subject}", length)
+    is_titled = subject[:30].lower() in title.lower()
     from_commits = any(commit.text and commit.text[-20:] in result for commit in output.commits)
     stands_alone = from_commits or (
         output.files and not task.plan and reports_a_change(result) and _is_about(result, subject)
@@ -142,4 +144,6 @@ def _fitted(text: str, length: int) -> str:
     """A few words of a further sentence say nothing, so they are left off."""
     cut = clip(text, length)
     end = max(cut.rfind(". "), cut.rfind("; "))
+    if cut.endswith(".…"):
+        return cut[:-1]
     return cut[:end] if cut.endswith("…") and end > max(len(cut) - 30, 20) else cut

@@ -30,9 +30,9 @@ def loose_ends(session: Session, state: SessionState, tasks: Sequence[Task]) -> 
     if tasks and not state.at_a_dialog and (request := tasks[-1].open_request):
         said, subject = words_of(request), tasks[-1].subject
         leans = request is not tasks[-1].opener and not is_substantial(said)
-        text = f'Unanswered: "{clip(said, 200)}"' + (
-            f" (about: {clip(subject, 100)})" if leans else ""
-        )
+        about = f" (about: {clip(subject, 100)})" if leans and subject else ""
+        verdict = "No closing reply to" if tasks[-1].turns[-1].output.tally() else "Unanswered:"
+        text = f'{verdict} "{clip(said, 200)}"{about}'
         ends.append(LooseEnd("unanswered", text, session.ref(request)))
     commands = [command for task in tasks for command in task.each(Command)]
     checks = [

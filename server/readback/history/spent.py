@@ -114,9 +114,9 @@ def _tokens(history: History, scope: Scope, by: Division) -> Iterator[tuple[str,
     )
     sessions = dict(Sql("SELECT id, session FROM files WHERE session IN (?)", owners).run(db))
     once = Sql(
-        f"SELECT file, {label}, sum(input), sum(output), sum(cache_read), sum(cache_write) FROM spendings"
-        " WHERE file IN (SELECT id FROM files WHERE session IN (?)) AND ? AND key NOT IN ?"
-        f" GROUP BY file{', 2' if by in _LABELS else ''}",
+        f"SELECT file, {label}, sum(input), sum(output), sum(cache_read), sum(cache_write)"
+        " FROM spendings WHERE file IN (SELECT id FROM files WHERE session IN (?))"
+        f" AND ? AND key NOT IN ? GROUP BY file{', 2' if by in _LABELS else ''}",
         *(owners, sql.during(scope.period), _REPEATED),
     )
     for file, name, *tokens in once.run(db):

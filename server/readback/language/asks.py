@@ -13,8 +13,9 @@ from readback.text import clip
 _ENDS = 3_000
 _PASTED_LINE = lazy(
     r"""(?: \t | [ ]{2} ) (?! [ ]* (?: [-*•] | \d+[.)] ) [ ] )
-      | \W{0,3} (?: \d\d:\d\d:\d\d | \d{4}[-/]\d\d[-/]\d\d | [A-Z]{3,}\b[:\]] | \w*(?:Error|Exception)\b:
-                  | (?:error|warning|fatal|panic) (?:\[\w+\])? : | Traceback | npm[ ](?:ERR|WARN) )
+      | \W{0,3} (?: \d\d:\d\d:\d\d | \d{4}[-/]\d\d[-/]\d\d | [A-Z]{3,}\b[:\]] | Traceback
+                  | \w*(?:Error|Exception)\b: | (?:error|warning|fatal|panic) (?:\[\w+\])? :
+                  | npm[ ](?:ERR|WARN) )
       | [$>❯⏺⎿│|+{}<=] | -{3} | at[ ]\S+[ ]?\( | \S+ :\d+ (?::\d+)? \b | \S*[/\\]\S* $"""
 )
 _UNSPACED = lazy("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
@@ -25,12 +26,12 @@ _YES = any_of(
     r"let'?s (?:do|go|try|implement) (?:it|that|this|with|option)|option \w|continue|both",
     r"ja|oui|d'accord|s[ií]|sim|vale|dale|да|давай|tak|evet",
 )
-_ASSENT = lazy(
-    rf"(?i) \W* (?: {_YES} (?![\w'’-]) | 好 | 可以 | 是的 | 继续 | はい | お願い | 네 | 응 | 좋 | 진행 )"
-)
+_UNSPACED_YES = "好 | 可以 | 是的 | 继续 | はい | お願い | 네 | 응 | 좋 | 진행"
+_ASSENT = lazy(rf"(?i) \W* (?: {_YES} (?![\w'’-]) | {_UNSPACED_YES} )")
 _LEADING_WORDS = any_of(
     r"ok(?:ay)?|so|now|then|and|but|also|well|hmm+|erm+|um+|oh|ah|hey|hi|yeah|yes|great|cool|nice",
     r"or|actually|alright|please|just|next|q|question|quick question|one more thing|thanks",
+    r"go ahead and",
     r"(?:can|could|would|will|shall|should) (?:you|we|i)|let'?s|i(?:'d| would) like (?:you )?to",
     r"i (?:want|need) (?:you )?to|we (?:need|want) to|i think|(?:want|like) (?:me )?to|do you",
 )
@@ -40,8 +41,8 @@ _REFUSAL = lazy(
 )
 _OPEN_QUESTION = lazy(r"(?i) (?: which | what | how | where | who | any \w* ) \b")
 _THANKS = lazy(
-    r"""(?i) \b (?: thanks? | thx | ty | cheers | bye | exit | quit | danke | merci | gracias | obrigad[oa]
-      | спасибо ) \b | 谢谢 | ありがとう\S* | 감사\S* | 고마\S*"""
+    r"""(?i) \b (?: thanks? | thx | ty | cheers | bye | exit | quit | danke | merci | gracias
+      | obrigad[oa] | спасибо ) \b | 谢谢 | ありがとう\S* | 감사\S* | 고마\S*"""
 )
 _PERSISTS = lazy(
     r"(?i) \b"
@@ -53,7 +54,8 @@ _PERSISTS = lazy(
     + r"| 还是 | 仍然 | 依然 | まだ | 아직 | 여전히"
 )
 _CHORE = any_of(
-    r"commit|push|merge|rebase|stage|amend|ship|(?:open|create|make|raise|update) (?:\w+ ){0,2}(?:pr|mr|pull request)",
+    r"commit|push|merge|rebase|stage|amend|ship",
+    r"(?:open|create|make|raise|update) (?:\w+ ){0,2}(?:pr|mr|pull request)",
     r"(?:re-?)?run (?:\w+ ){0,2}(?:tests?|lint\w*|fmt|checks?|suite)",
 )
 _HOUSEKEEPING = lazy(rf"(?i) (?: \S+ \s+ ){{0,5}}? /? {_CHORE} \b")

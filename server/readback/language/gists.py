@@ -32,12 +32,15 @@ _SIGNPOST = lazy(
     re.IGNORECASE,
 )
 _DANGLING = lazy(r"\b (?: like | so | now | is | are | by | with | that | to | as | shows? ) :$")
-_CHECK = r"(?:tests?|checks?|lint\w*|builds?|ci|suite|fmt|formatting|type ?check\w*|everything|all|it|they|code)"
+_CHECK = any_of(
+    r"tests?|checks?|lint\w*|builds?|ci|suite|fmt|formatting|type ?check\w*",
+    r"everything|all|it|they|code",
+)
 _PASSES = r"(?:pass\w*|succe\w+|green|clean\w*|compil\w+|work(?:s|ing)|0 issues)"
 _SAYS_LITTLE = lazy(
     any_of(
         rf"(?:\S++ ){{0,4}}{_CHECK}\b(?: \S++){{0,3}} {_PASSES}\b\S*+(?: \S++){{0,6}}",
-        r"(?:\S+ ){0,4}(?:is|are|it's|looks?|has been|have been) (?:now |all )?"
+        r"(?:\S+ ){0,6}(?:is|are|it's|looks?|has been|have been) (?:now |all )?"
         r"(?:complete\w*|done|ready|good|fixed|implemented|in place|finished|correct|working)"
         r"(?:(?: \S+){0,2}| and .{0,50})\W*",
         r"you'?re welcome.*|(?:happy|glad) to .*|no problem.*|files? (?:modified|changed).*",
@@ -47,14 +50,16 @@ _SAYS_LITTLE = lazy(
 )
 _ACHIEVEMENT = lazy(
     r"""(?: (?:I|We) (?:'ve|[ ]have)? [ ] (?: (?:also|successfully|now) [ ] )? | Successfully[ ] )?
-        (?i: (?! based | tested | verified | confirmed | checked | need | expected | staged ) [a-z]{2,}ed
+        (?i: (?! based | tested | verified | confirmed | checked | need | expected | staged )
+             [a-z]{2,}ed
            | made | (?:re)?wrote | (?:re)?built | set | split | put | done[ ]\w ) \b (?![:.])
       | (?: \S+ [ ] ){0,7} (?i: now | no[ ]longer ) [ ] (?! you | let | I | we | ready | pass )
       | (?: \S+ [ ] ){1,6} (?: has | have ) [ ] been [ ] \w+ed"""
 )
 _CAUSE = lazy(
-    r"(?i) (?:the[ ])? (?: (?:root[ ])?cause | issue | bug | problem | fix ) (?: : | [ ](?:was|is) )"
+    r"(?i) (?:the[ ])? (?: (?:root[ ])?cause | issue | bug | problem | fix ) (?: : | [ ](?:wa|i)s )"
 )
+_I_HAVE = lazy(r"^ I (?:'ve|[ ]have)? [ ] (?: (?:successfully|now) [ ] )? ([a-z]) (?=[a-z]+ed[ ])")
 _FOLDERS = lazy(r"(?<![\w:/.@-]) /? (?: [\w.@-]++ / ){2,} (?= [\w-]+ \. \w )")
 _LINE_NUMBERS = lazy(
     r"[ ]? \( (?: lines?[ ] | [+-]\d+[ ]lines? ) [\d, -]* \) | (?<=\.\w\w) :\d[\d:-]*+ "
@@ -79,6 +84,7 @@ def gist(reply: str, *, of_changes: bool = False) -> str:
         if following.endswith("?") or not fits or len(told) > _LENGTH:
             break
         told = f"{told} {following}"
+    told = _I_HAVE().sub(lambda match: match[1].upper(), told) if of_changes else told
     return clip(told[:-1] + "." if told.endswith(":") else told, _LENGTH)
 
 

@@ -165,14 +165,15 @@ class Task:
 
     @property
     def subject(self) -> str:
-        """What it is about, in the fewest words."""
-        is_agreed = self._has_clear_proposal or self.turns[0].proposal
-        return self.plan or asks.tightened(self.proposal if is_agreed else words_of(self.opener))
+        """What it is about, in the fewest words. A yes to "Shall I do that?" names nothing."""
+        if self.plan or self._has_clear_proposal:
+            return self.plan or asks.tightened(self.proposal)
+        return "" if self.turns[0].proposal else asks.tightened(words_of(self.opener))
 
     @property
     def _has_clear_proposal(self) -> bool:
         """One such as "Shall I go ahead?" says less than the request before it."""
-        return len(asks.topic_of(asks.tightened(self.proposal))) > 1
+        return asks.word_count(asks.tightened(self.proposal)) > 4
 
     @property
     def plan(self) -> str:
@@ -202,7 +203,7 @@ class Task:
 
     @cached_property
     def result(self) -> str:
-        """What was achieved. Nothing that was claimed before the person said that it still fails."""
+        """What was achieved. Not what was claimed before the person said that it still fails."""
         turns = [turn for turn in self.turns if not turn.is_timers] or self.turns
         doubts = [
             n for n, turn in enumerate(turns) if n and asks.says_it_persists(turn.opener.text)
@@ -214,11 +215,12 @@ class Task:
             turns = turns[doubts[-1] :]
         commits = Output(event for turn in turns for event in turn.happened).commits
         # A commit that was only amended here is named for an earlier task.
-        if subjects := [c.text for c in commits if not c.amends and asks.word_count(c.text) > 2]:
+        own = [c.text for c in commits if not (c.amends or c.text.startswith("Merge "))]
+        if subjects := [subject for subject in own if asks.word_count(subject) > 2]:
             return "; ".join(dict.fromkeys(map(_without_type, subjects)))
         # What was said before the first change was only a proposal.
         turns = turns[next((n for n, turn in enumerate(turns) if turn.output.files), 0) :]
-        closed = sorted(reversed(turns), key=lambda t: (not t.output.files, -t.weight))
+        closed = sorted(turns, key=lambda t: (bool(t.output.files), t.weight))[::-1]
         gists = [
             gist(t.closing.text, of_changes=bool(t.output.files)) for t in closed[:3] if t.closing
         ]
