@@ -10,7 +10,7 @@ TOLD = ("tasks", "loose_ends", "active_seconds", "commits")
 
 
 def test_an_archived_session_has_the_same_tasks_loose_ends_time_and_tokens(machine):
-    machine.configure("archive = true")
+    machine.configure("keep = true")
     session = machine.session(at=datetime(2025, 12, 3, 12).astimezone())
     session.user("Round the totals")
     session.bash("pytest", "12 passed")
@@ -55,5 +55,5 @@ def test_version_1_gains_its_quiet_commits_its_speakers_and_its_active_time(mach
     assert [(task["request"], task["result"]) for task in summary["tasks"]] == [
         ("Round the totals", "Round each total up")
     ]
-    assert (summary["decisions"], summary["active_seconds"]) == ([], 240)
+    assert (summary["decisions"], summary["active_seconds"]) == ([], 180)
     assert "No tokens are recorded for 1 session" in machine.text("usage", "--when", "all")

@@ -116,3 +116,10 @@ def test_letter_case_makes_two_projects_only_where_the_file_system_does(machine,
     for name in ("Shop", "shop"):
         machine.session(home + ("\\" if ":" in home else "/") + name).turn("Add paging")
     assert len(machine.items("projects")) == projects
+
+
+def test_powershell_is_told_that_brackets_are_no_wildcard(machine):
+    session = machine.session("C:\\work\\app [v2]").turn("Add paging")
+    assert machine.items("sessions")[0]["resume"] == (
+        f"cd -LiteralPath 'C:\\work\\app [v2]'; claude --resume {session.id}"
+    )

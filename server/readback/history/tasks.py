@@ -47,7 +47,8 @@ def _turns(session: Session, story: list[Event]) -> list[Turn]:
 def _continues(task: Task, turn: Turn, session: Session) -> bool:
     opener, before = turn.opener, task.turns[-1]
     if isinstance(opener, Trigger):
-        return session.driver == "person" or asks.word_count(opener.text) <= _FEW_WORDS
+        takes_orders = session.driver == opener.sender
+        return not takes_orders or asks.word_count(opener.text) <= _FEW_WORDS
     if isinstance(opener, events.Plan):
         return False
     words = asks.word_count(opener.text)

@@ -94,8 +94,10 @@ def resume_command(session: Session) -> str:
     if not folder:
         return f"claude --resume {session.id}"
     folder = f"./{folder}" if folder.startswith("-") else folder
-    joint = ";" if flavour(folder).sep == "\\" else " &&"
-    return f"cd {quoted(folder)}{joint} claude --resume {session.id}"
+    if flavour(folder).sep == "/":
+        return f"cd {quoted(folder)} && claude --resume {session.id}"
+    # PowerShell's `cd` takes brackets for a wildcard, even in quotes.
+    return f"cd {'-LiteralPath ' * ('[' in folder)}{quoted(folder)}; claude --resume {session.id}"
 
 
 def _may_exist(folder: str) -> bool:
