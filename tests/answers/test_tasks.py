@@ -91,6 +91,12 @@ def test_the_result_is_neither_a_courtesy_nor_a_passing_check(machine):
     assert told(machine, session, "result") == ["Added a limit of five retries to the webhook."]
 
 
+def test_a_result_keeps_the_sentence_that_it_refers_back_to(machine):
+    reply = "Prices were summed as floats. They are now integer cents."
+    session = machine.session().work("Why is the total off?", "cart.ts", reply=reply)
+    assert told(machine, session, "result") == [reply]
+
+
 def test_a_claim_that_the_person_denied_is_no_result(machine):
     session = machine.session().work("Fix the login", "a.py", reply="Fixed the expired cookie.")
     session.user("it still fails")

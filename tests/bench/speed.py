@@ -109,6 +109,7 @@ class Bench:
             "find_patterns": ({}, ["patterns"]),
             "list_projects": ({}, ["projects"]),
             "get_project_context": ({"project": project}, ["context", project]),
+            "get_usage": ({"by": "day"}, ["usage", "--by", "day"]),
             "get_status": ({}, ["status"]),
         }
         self.live.write("a.py", "print()\n" * 500)

@@ -1,6 +1,7 @@
 """What waits on the person, then the weightiest tasks of each session in a period."""
 
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from readback import catalog, periods
@@ -114,12 +115,12 @@ def _entries(
     sessions: list[Session], stretches: dict[str, list[Stretch]], period: Period, daily: bool
 ) -> list[_Entry]:
     """The latest day, project and branch first, and within those in order of time."""
-    entries = []
+    entries, whole_day = [], cache(periods.whole_day)
     for session in sessions:
         last = min(session.ended, period.end - 1)
         own = stretches.get(session.id) or [Stretch(last, last)]
         for day, some in by_day(own).items() if daily else ():
-            start, end, label = periods.whole_day(day)
+            start, end, label = whole_day(day)
             entries.append(
                 _Entry(session, Period(max(start, period.start), min(end, period.end), label), some)
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from readback import catalog
-from readback.history.accounts import Account, task_line
+from readback.history.accounts import Account, lately, task_line
 from readback.history.lookup import find_projects
 from readback.history.states import state_of, waiting_sessions
 from readback.history.view import History
@@ -14,7 +14,6 @@ from readback.model.answer import Answer, Fact
 from readback.model.events import Command, Note
 from readback.model.session import Scope, Session, place
 from readback.model.turns import describe_failure, quote, text_of
-from readback.periods import DAY, Period
 from readback.text import clip, count, joined
 from readback.transcripts.layout import NOTE_LIST
 
@@ -62,7 +61,7 @@ def recent_work(history: History, scope: Scope, size: int) -> list[Account]:
         )
     )
     chosen = sorted(latest[:size], key=lambda session: (not session.work, -session.ended))
-    return [Account(history, session, Period(session.ended - DAY)) for session in chosen]
+    return [Account(history, session, lately(history, session)) for session in chosen]
 
 
 def left_off(account: Account) -> Fact:

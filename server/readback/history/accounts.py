@@ -18,6 +18,8 @@ from readback.periods import ALL_TIME, DAY, Period, stamp
 from readback.shell.checks import is_build_or_test
 from readback.text import clip
 
+_LATEST_PROMPTS = 20
+
 
 class CheckRun(Struct):
     command: str
@@ -73,12 +75,12 @@ class Account:
         session, period = self.session, self._period
         if session.ended >= period.end:
             return []
-        whole = (
-            self.tasks
-            if session.started >= period.start
-            else tasks_of(self._history, session, _lately(session, period))
+        # The check that last passed may have run before the period began.
+        wider = period if session.started >= period.start else lately(self._history, session)
+        tasks = (
+            self.tasks if wider.start >= period.start else tasks_of(self._history, session, wider)
         )
-        return loose_ends(session, self.state, whole)
+        return loose_ends(session, self.state, tasks)
 
     def records(self) -> list[TaskRecord]:
         """Only for JSON: text shows few tasks, and should not pay for working out the others."""
@@ -103,9 +105,10 @@ class Account:
         )
 
 
-def _lately(session: Session, period: Period) -> Period:
-    """The check that last passed may have run before the period began."""
-    return Period(min(period.start, session.ended - DAY))
+def lately(history: History, session: Session) -> Period:
+    """The end of a session, however long it is."""
+    start = history.events.time_of_earlier_prompt(session, session.ended + 1, _LATEST_PROMPTS)
+    return Period(max(start, session.ended - DAY))
 
 
 def task_line(task: Task, title: str, length: int) -> str:

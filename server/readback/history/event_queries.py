@@ -99,13 +99,7 @@ class EventQueries:
 
     def story(self, session: Session, period: Period) -> list[Event]:
         """What tasks are made of, in order, from a few requests before the period to its end."""
-        start = 0
-        if period.start > session.started:
-            earlier = Sql("time < ? ORDER BY time DESC LIMIT 1 OFFSET ?", period.start, _LEAD_UP)
-            found = self.inside(
-                events.Prompt, session, Sql("? AND ?", of_kind(events.Prompt), earlier)
-            )
-            start = next((prompt.time for prompt in found), 0)
+        start = period.start and self.time_of_earlier_prompt(session, period.start, _LEAD_UP)
         where = of_kind(*_STORY) & NOT_REWOUND & sql.during(Period(start, period.end))
         story = self.inside(
             _STORY, session, Sql("? AND from_history IS NOT 1 ORDER BY files.id, number", where)
@@ -113,6 +107,11 @@ class EventQueries:
         # Each file keeps its own order, since times step back; the files are merged by time.
         files = [list(some) for _, some in groupby(story, key=lambda e: e.number >> FILE_BITS)]
         return files[0] if len(files) == 1 else list(heapq.merge(*files, key=attrgetter("time")))
+
+    def time_of_earlier_prompt(self, session: Session, moment: int, skipped: int) -> int:
+        earlier = Sql("time < ? ORDER BY time DESC LIMIT 1 OFFSET ?", moment, skipped)
+        found = self.inside(events.Prompt, session, Sql("? AND ?", of_kind(events.Prompt), earlier))
+        return next((prompt.time for prompt in found), 0)
 
     def heir_of(self, session: Session) -> Session | None:
         """The session that took over the plan on which this one ended."""

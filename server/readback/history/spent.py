@@ -65,7 +65,8 @@ def by_day(stretches: list[Stretch]) -> dict[date, list[Stretch]]:
         start = stretch.start
         while start <= stretch.end:
             day = periods.local(start).date()
-            midnight = periods.whole_day(day).end
+            is_last = day == periods.local(stretch.end).date()
+            midnight = stretch.end + 1 if is_last else periods.whole_day(day).end
             days[day].append(
                 Stretch(start, min(stretch.end, midnight), stretch.branch, stretch.model)
             )

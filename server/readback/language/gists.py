@@ -13,6 +13,7 @@ from readback.text import clip
 _READ_LIMIT = 6000
 _LENGTH = 200
 _MOST_STATEMENTS = 10
+_REFERS_BACK = ("It ", "They ", "This is ", "These ", "Both ")
 
 _INTERJECTION = any_of(
     r"perfect|great|excellent|awesome|good|nice|ok(?:ay)?|alright|sure|got it|understood|right",
@@ -75,7 +76,9 @@ def gist(reply: str, *, of_changes: bool = False) -> str:
         return clip(plain(next(filter(None, lines), "")), _LENGTH)
     telling = list(filter(says_something, statements)) or statements[:2]
     starts = (at for at, one in enumerate(telling) if of_changes and reports_a_change(one))
-    told, *others = telling[next(starts, 0) :]
+    start = next(starts, 0)
+    start -= bool(start) and telling[start].startswith(_REFERS_BACK)
+    told, *others = telling[start:]
     for following in others:
         # After a few words, half of the next sentence says more than none of it.
         fits = (
