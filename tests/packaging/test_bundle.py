@@ -19,13 +19,15 @@ def unpacked(tmp_path_factory, bundle):
 
 
 def test_a_checkout_exports_the_same_bytes_as_an_installed_copy(machine, tmp_path, bundle):
-    machine.text("export-mcpb", tmp_path / "here.mcpb")
+    machine.text("export-mcpb", tmp_path / "here.mcpb", READBACK_HOME="")
     assert (tmp_path / "here.mcpb").read_bytes() == bundle.read_bytes()
 
 
-def test_anthropics_tool_accepts_it(bundle, tmp_path):
-    run(require("mcpb"), "unpack", bundle, tmp_path / "out")
-    assert "passes" in run(require("mcpb"), "validate", tmp_path / "out" / "manifest.json")
+def test_anthropics_tool_accepts_it_with_or_without_a_home(machine, bundle, tmp_path):
+    machine.text("export-mcpb", tmp_path / "homed.mcpb")
+    for path in (bundle, tmp_path / "homed.mcpb"):
+        run(require("mcpb"), "unpack", path, tmp_path / path.stem)
+        assert "passes" in run(require("mcpb"), "validate", tmp_path / path.stem / "manifest.json")
 
 
 def test_started_as_its_manifest_says_it_briefs_and_refuses_bodies(person, unpacked):

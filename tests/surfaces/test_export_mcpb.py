@@ -59,10 +59,15 @@ def test_every_direct_dependency_has_an_exact_version(machine, tmp_path):
     assert all("==" in pin.partition(";")[0] for pin in pinned)
 
 
-def test_the_bundle_holds_nothing_of_this_computer_and_says_what_that_costs(machine, tmp_path):
-    text = machine.text("export-mcpb", tmp_path)
+def test_a_bundle_exported_under_another_home_keeps_to_it(machine, tmp_path):
+    assert "for this computer only" in machine.text("export-mcpb", tmp_path)
+    manifest = unpack(tmp_path / DEFAULT, tmp_path / "unpacked")
+    assert manifest["server"]["mcp_config"]["env"] == {"READBACK_HOME": str(machine.home)}
+
+
+def test_otherwise_the_bundle_holds_nothing_of_this_computer(machine, tmp_path):
+    text = machine.text("export-mcpb", tmp_path, READBACK_HOME="")
     assert f"set the Claude folder to {machine.places.store}" in text
-    assert "will not be hidden from the bundle" in text
     with zipfile.ZipFile(tmp_path / DEFAULT) as bundle:
         assert not [name for name in bundle.namelist() if "__pycache__" in name]
         assert not [n for n in bundle.namelist() if tmp_path.name.encode() in bundle.read(n)]

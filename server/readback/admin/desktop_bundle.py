@@ -25,7 +25,7 @@ _SETTINGS = {
     "allow_diffs": {
         "type": "boolean",
         "title": "Allow diffs",
-        "description": "Let Claude read the redacted diffs and file contents of every packaging.",
+        "description": "Let Claude read the redacted diffs and file contents of every project.",
         "default": False,
     },
     "allow_output": {
@@ -39,7 +39,7 @@ _SETTINGS = {
 
 def export(typed: str, places: Places) -> list[str]:
     """Write the bundle, and return what the person should know of it."""
-    path, bundle = _destination(typed.strip()), _bundle()
+    path, bundle = _destination(typed.strip()), _bundle(places)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, bundle)
@@ -63,8 +63,9 @@ def _destination(typed: str) -> Path:
     return path if path.suffix.lower() == _SUFFIX else path.with_name(path.name + _SUFFIX)
 
 
-def _bundle() -> bytes:
-    files = {"manifest.json": json.dumps(_manifest(), indent=2).encode(), **packaging.files()}
+def _bundle(places: Places) -> bytes:
+    manifest = json.dumps(_manifest(places), indent=2).encode()
+    files = {"manifest.json": manifest, **packaging.files()}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in files.items():
@@ -76,23 +77,22 @@ def _bundle() -> bytes:
 
 
 def _caveats(places: Places) -> list[str]:
-    """A bundle may be passed on, so it holds nothing of this computer."""
     caveats = {
         "CLAUDE_CONFIG_DIR": f"In its settings, set the Claude folder to {places.store}.",
-        "READBACK_HOME": (
-            f"Desktop does not see READBACK_HOME, so what you excluded or forgot in {places.home} "
-            "will not be hidden from the bundle. `readback install desktop` does carry it."
-        ),
+        "READBACK_HOME": f"It uses the data folder {places.home}, so it is for this computer only.",
     }
     return [caveat for variable, caveat in caveats.items() if os.environ.get(variable)]
 
 
-def _manifest() -> dict[str, Any]:
+def _manifest(places: Places) -> dict[str, Any]:
     about = packaging.declared()["project"]
     arguments = ["run", "--directory", "${__dirname}", "python", "-I", "-m", "readback"]
     arguments += ["serve", "--bundle"]
     for name in _SETTINGS:
         arguments += [f"--{name.replace('_', '-')}", f"${{user_config.{name}}}"]
+    command: dict[str, Any] = {"command": "uv", "args": arguments}
+    if os.environ.get("READBACK_HOME"):  # What was hidden or forgotten there must stay so.
+        command["env"] = {"READBACK_HOME": str(places.home)}
     return {
         "manifest_version": "0.4",
         "name": "readback",
@@ -104,7 +104,7 @@ def _manifest() -> dict[str, Any]:
         "server": {
             "type": "uv",
             "entry_point": "server/readback/__main__.py",
-            "mcp_config": {"command": "uv", "args": arguments},
+            "mcp_config": command,
         },
         "tools": [{"name": tool.name, "description": tool.description()} for tool in TOOLS],
         "prompts": [

@@ -10,6 +10,8 @@ from readback.model.session import Session
 from readback.model.turns import result_of
 from readback.paths import relative
 from readback.periods import stamp, when
+from readback.shell.editors import MAY_EDIT
+from readback.shell.written import WRITTEN_TEXT
 from readback.text import clip, count, joined
 
 
@@ -61,7 +63,7 @@ def answer(history: History, query: catalog.CommandsQuery) -> Answer:
     found, total = history.events.commands(
         scope, page, text=text, failed=query.failed, counted=counted
     )
-    items = [_item(*placed) for placed in found]
+    items = [_item(history, *placed) for placed in found]
     if total is None:
         headline = f"{scope.label}: the newest {noun}s that match"
         return Answer(headline, items, page.stop + 1, [], page.start, paging="open")
@@ -69,13 +71,22 @@ def answer(history: History, query: catalog.CommandsQuery) -> Answer:
     return Answer(f"{scope.label}: {count(total, noun)}", items, total, notes, page.start)
 
 
-def _item(session: Session, event: Command) -> CommandItem:
+def _text(history: History, session: Session, event: Command) -> str:
+    """A one-line edit says nothing without its script, so that is put back where it is in reach."""
+    if WRITTEN_TEXT in event.text and "\n" not in event.text and MAY_EDIT().search(event.text):
+        from readback.history.access import written_command
+
+        return written_command(history, session, event)
+    return event.text
+
+
+def _item(history: History, session: Session, event: Command) -> CommandItem:
     return CommandItem(
         id=event.call,
         ref=session.ref(event),
         session=session.id,
         project=session.project,
-        command=event.text,
+        command=_text(history, session, event),
         description=event.description,
         folder=event.folder,
         outcome=event.outcome,

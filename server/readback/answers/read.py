@@ -11,8 +11,9 @@ from readback.history.lookup import (
     names_an_event,
 )
 from readback.history.view import History
+from readback.language.code_blocks import CODE_BLOCK
 from readback.model.answer import Answer, Item
-from readback.model.events import Decision, Event
+from readback.model.events import Brief, Compaction, Decision, Event, Reply, Trigger
 from readback.model.session import Session
 from readback.model.turns import role_of, text_of
 from readback.periods import stamp, when
@@ -73,7 +74,7 @@ def answer(history: History, query: catalog.ReadQuery) -> Answer:
                 role_of(event),
                 event.kind,
                 stamp(event.time),
-                text_of(event, session.project),
+                _text(history, session, event),
                 event.rewound,
                 int(skip or 0) if is_target else 0,
                 room if history.caller.budgeted else 0,
@@ -89,6 +90,14 @@ def answer(history: History, query: catalog.ReadQuery) -> Answer:
         page.start,
         room=16_000 if target or query.last else 8_000,
     )
+
+
+def _text(history: History, session: Session, event: Event) -> str:
+    if CODE_BLOCK in event.text and isinstance(event, Brief | Compaction | Reply | Trigger):
+        from readback.history.access import with_code_blocks
+
+        return with_code_blocks(history, session, event)
+    return text_of(event, session.project)
 
 
 def _start_of_last(history: History, numbers: list[int], last: int) -> int:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from readback.errors import ReadbackError
 from readback.history.view import History
+from readback.language.code_blocks import put_back
 from readback.model.events import Change, Command, Event
 from readback.model.session import Session
 from readback.paths import comparable, flavour, is_inside
@@ -18,7 +19,7 @@ from readback.transcripts.repositories import project_of
 
 Setting = Literal["diffs", "output"]
 _WORD = re.compile(r"[^\s;&|<>()'\"`=,]+")
-_NAMES_ITS_TARGET = re.compile(r"(?<![\d&])>|\btee\b|\bof=")
+_NAMES_ITS_TARGET = re.compile(r"(?<![\d&])>|\b(?:tee|g?sed|sd)\b|\bof=")
 _LEADS_ANYWHERE = re.compile(r"[$~`]|\b(?:cd|pushd)\s*(?:[;&|)\n-]|$)|\b(?:ssh|docker|kubectl)\b")
 
 
@@ -66,6 +67,21 @@ def written_command(history: History, session: Session, event: Command) -> str:
     return command if _covers(history, granted, session, [event.folder, *paths]) else event.text
 
 
+def with_code_blocks(history: History, session: Session, event: Event) -> str:
+    """A block has no path, so a project reaches only those of the sessions that started in it."""
+    granted = _grant(history, "diffs", session, event)
+    is_in_reach = granted == "everything" or (
+        granted == "inside the project" and _started_with_caller(history, session)
+    )
+    if event.offset < 0 or not is_in_reach:
+        return event.text
+    return history.redact(put_back(event.text, _bodies(history, event).message()))
+
+
+def _started_with_caller(history: History, session: Session) -> bool:
+    return comparable(session.first_project) == comparable(history.caller.project)
+
+
 def _grant(history: History, setting: Setting, session: Session, event: Event) -> Grant:
     extent, caller = getattr(history.settings, setting), history.caller
     has_seen = history.events.is_held_by(caller.session, event)
@@ -73,7 +89,7 @@ def _grant(history: History, setting: Setting, session: Session, event: Event) -
     is_ours = bool(caller.project) and (
         history.sessions.has_worked_in(session, caller.project)
         if setting == "diffs"
-        else comparable(session.first_project) == comparable(caller.project)
+        else _started_with_caller(history, session)
     )
     return grant(extent, caller, in_own_project=is_ours, has_seen=has_seen)
 
@@ -93,7 +109,7 @@ def _check_stored(session: Session) -> None:
         raise WithheldError(f"This session {source}, and bundles hold no diffs or output.")
 
 
-def _bodies(history: History, event: Change | Command) -> Bodies:
+def _bodies(history: History, event: Event) -> Bodies:
     try:
         return Bodies(history.index.store, history.events.file_of(event), event)
     except OSError:

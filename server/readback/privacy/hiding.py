@@ -9,7 +9,7 @@ from fnmatch import translate
 import msgspec
 
 from readback.errors import ReadbackError
-from readback.paths import comparable
+from readback.paths import comparable, loosely
 from readback.places import Places, lock, write_atomically
 
 MARKER = ".nobridge"
@@ -32,12 +32,12 @@ class Lists(msgspec.Struct):
 
 
 def matches(folder: str, globs: Sequence[str]) -> bool:
-    """Whether a glob names a folder, by its path or its last parts, in any letter case."""
-    path = comparable(folder)
+    """Whether a glob names a folder, by its path or its last parts, however it is spelt."""
+    path = loosely(comparable(folder))
     for glob in globs:
-        spelt = comparable(os.path.expanduser(glob.strip()))
+        spelt = loosely(comparable(os.path.expanduser(glob.strip())))
         pattern = re.sub(r"(?<=.)/\*+$", "", spelt)
-        if re.match(f"(?:.*/)?{translate(pattern)}", path, re.IGNORECASE):
+        if re.match(f"(?:.*/)?{translate(pattern)}", path):
             return True
     return False
 

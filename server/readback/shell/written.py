@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from readback.matching import lazy
 from readback.shell import programs
+from readback.shell.editors import MAY_EDIT, scripts_in
 from readback.shell.invocations import ASSIGNMENT, invocation, operands, program_name
 from readback.shell.programs import HOSTS, PATCHERS, PRINTERS
 from readback.shell.syntax import Span, Statement, is_file, parse, walk
@@ -70,6 +71,8 @@ def _masked(text: str, shells: int, stored: bool = False) -> str:
 
 
 def _may_write(text: str) -> bool:
+    if MAY_EDIT().search(text):
+        return True
     if any(map(text.__contains__, _SOURCES)):
         if _SINK().search(text):
             return True
@@ -107,6 +110,8 @@ def _edits(script: list[Statement], text: str, shells: int, all_stored: bool) ->
                 yield *span, WRITTEN_TEXT
             elif feeds_script or next_runs[statement.parent]:
                 yield from _script_edits(span, text, shells, bool(call) and call[0] in HOSTS)
+        for at in scripts_in(statement.words, stored=stored):
+            yield *statement.spans(text)[at], WRITTEN_TEXT
         if call and call[0] in _TAKES_TEXT:
             yield from _argument_edits(statement, call, text, shells, stored, feeds_script)
         # What a substitution prints is written only by a program that passes it on.

@@ -1,15 +1,15 @@
-"""Reads a diff or a command's output from its transcript, on request. Nothing here is redacted."""
+"""Reads a diff, output or a code block from its transcript, on request. None of it is redacted."""
 
 from typing import NamedTuple
 
-from readback.model.events import Change, Command
+from readback.model.events import Change, Command, Event, ToolUse
 from readback.paths import name_of
 from readback.transcripts import tools
 from readback.transcripts.lines import part, records_at
 from readback.transcripts.records import Block, Record, texts_of
 from readback.transcripts.store import Store
 from readback.transcripts.tools import Hunk, Replacement, ShellResult
-from readback.transcripts.typed import inside
+from readback.transcripts.typed import inside, without_wrappers
 
 MAX_OUTPUT = 4 << 20
 
@@ -29,14 +29,16 @@ class Run(NamedTuple):
 
 
 class Bodies:
-    def __init__(self, store: Store, path: str, event: Change | Command) -> None:
+    def __init__(self, store: Store, path: str, event: Event) -> None:
         self._store = store
         self._path = path
         with store.open(path) as file:
             self._asked = records_at(file, event.offset) if event.offset >= 0 else []
-            self._answered = (
-                records_at(file, event.result_offset) if event.result_offset >= 0 else []
-            )
+            result = event.result_offset if isinstance(event, ToolUse) else -1
+            self._answered = records_at(file, result) if result >= 0 else []
+
+    def message(self) -> str:
+        return without_wrappers(_text_in(self._asked))
 
     def edit(self, event: Change) -> Edit:
         record, _ = _find(self._answered, event.call)
@@ -66,10 +68,7 @@ class Bodies:
 
     def run(self, event: Command) -> Run:
         if event.by_user:
-            asked, answered = (
-                "".join(text for r in found if r.message for text in texts_of(r.message.content))
-                for found in (self._asked, self._answered)
-            )
+            asked, answered = _text_in(self._asked), _text_in(self._answered)
             streams = (inside(tag, answered) for tag in ("bash-stdout", "bash-stderr"))
             return Run(inside("bash-input", asked), "\n".join(filter(None, streams)))
         given = part(_find(self._asked, event.call)[1].input, tools.CallInput) or tools.CallInput()
@@ -97,6 +96,10 @@ class Bodies:
         except (OSError, ValueError):
             return ""
         return data.decode(errors="replace")
+
+
+def _text_in(found: list[Record]) -> str:
+    return "\n".join(text for r in found if r.message for text in texts_of(r.message.content))
 
 
 def _find(found: list[Record], call: str) -> tuple[Record, Block]:

@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from readback.language.asking import closing_question
+from readback.language.code_blocks import set_aside
 from readback.language.decisions import decisions
 from readback.language.prompts import is_correction, plan_title
 from readback.model import events
@@ -146,7 +147,7 @@ class Conversation:
         """Only the person answers a question, so one that waits outlasts this turn."""
         draft = self._draft
         self._end_own_turn()
-        draft.add(self._name(record), events.Trigger(draft.clean(text), sender=sender))
+        draft.add(self._name(record), events.Trigger(draft.clean(set_aside(text)), sender=sender))
         if draft.agent:
             return
         self._look_for_question()
@@ -283,7 +284,11 @@ class Conversation:
         record: Record,
         text: str,
     ) -> str:
-        return self._draft.add(self._name(record), kind(self._draft.clean(text))).text
+        draft = self._draft
+        takes_orders = draft.agent or (draft.facts.opened_by == "agent" and not draft.facts.prompts)
+        if takes_orders or kind is events.Compaction:
+            text = set_aside(text)
+        return draft.add(self._name(record), kind(draft.clean(text))).text
 
     def _decide(self, name: str, text: str, who: str) -> None:
         for number, quote in enumerate(decisions(text, by_user=who == "user")):
