@@ -60,6 +60,8 @@ class FileFacts(Struct, omit_defaults=True, gc=False):
     branch: str = ""
     version: str = ""
     headless: bool = False
+    in_desktop: bool = False
+    """It was last continued in Claude Desktop, whose transcripts the client does not expire."""
     after_clear: bool = False
     prompts: int = 0
     opened_by: Driver = "person"

@@ -164,6 +164,7 @@ class _Reader:
             facts.version = draft.clean(record.version, 20)
         if record.entrypoint:
             facts.headless = record.entrypoint.startswith("sdk")
+            facts.in_desktop = record.entrypoint.startswith("claude-desktop")
         if not draft.identity.session:
             draft.identity.session = draft.clean(record.session_id or "", 100)
 
