@@ -27,7 +27,7 @@ class WithheldError(ReadbackError):
 
 
 def edit_of(history: History, session: Session, event: Change) -> Edit:
-    _check_stored(session)
+    _check_stored(session, event)
     if is_credential_file(event.path):
         raise WithheldError("This is a credential file, so its content is withheld at every reach.")
     if not _covers(history, _grant(history, "diffs", session, event), session, [event.path]):
@@ -36,7 +36,7 @@ def edit_of(history: History, session: Session, event: Change) -> Edit:
 
 
 def run_of(history: History, session: Session, event: Command) -> Run:
-    _check_stored(session)
+    _check_stored(session, event)
     if _grant(history, "output", session, event) == "nothing":
         raise _out_of_reach(history, session, "output")
     run = _bodies(history, event).run(event)
@@ -52,7 +52,7 @@ def run_of(history: History, session: Session, event: Command) -> Run:
 def written_command(history: History, session: Session, event: Command) -> str:
     """The command with the text that it wrote, if a diff of every file it names is in reach."""
     granted = _grant(history, "diffs", session, event)
-    if session.origin != "transcript" or granted == "nothing":
+    if event.offset < 0 or granted == "nothing":
         return event.text
     command = _bodies(history, event).run(event).command
     # Any word may be the target. A script names its file inside the text that was left out.
@@ -87,8 +87,8 @@ def _covers(history: History, granted: Grant, session: Session, paths: list[str]
     return all(any(is_inside(path, root) for root in roots) for path in paths)
 
 
-def _check_stored(session: Session) -> None:
-    if session.origin != "transcript":
+def _check_stored(session: Session, event: Event) -> None:
+    if event.offset < 0:  # It is from a bundle, though the session may have a transcript too.
         source = f"came from {session.machine}" if session.machine else "is archived"
         raise WithheldError(f"This session {source}, and bundles hold no diffs or output.")
 
