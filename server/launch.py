@@ -68,6 +68,7 @@ def remembered(extra: str, stamp: str) -> str:
 
 def remember(extra: str, stamp: str, python: str) -> None:
     from contextlib import suppress
+    from glob import escape, glob
 
     note = _note(extra)
     draft = f"{note}.{os.getpid()}"
@@ -77,6 +78,8 @@ def remember(extra: str, stamp: str, python: str) -> None:
         with open(draft, "wb") as file:
             file.write(os.fsencode(f"{stamp}\n{python}"))
         os.replace(draft, note)
+        for left_by_a_kill in glob(f"{escape(note)}.*"):
+            os.remove(left_by_a_kill)
 
 
 def build(extra: str) -> str:

@@ -1,6 +1,8 @@
 """config.toml: read, checked against its JSON Schema, and written."""
 
+import re
 import zlib
+from contextlib import suppress
 from typing import Any, Literal
 
 import msgspec
@@ -12,6 +14,8 @@ from readback.places import Places, shipped, write_atomically
 
 Extent = Literal["none", "session", "project", "all"]
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+_RECEIPT = "config.checked"
+"""A digest of the last file that was sound, and on a second line its settings."""
 
 
 class Hooks(Struct, frozen=True):
@@ -51,13 +55,33 @@ def load(places: Places) -> Settings:
     if not document:
         return Settings()
     # jsonschema takes 100 ms to import, so a file that passed once is not checked again.
-    receipt = places.home / "config.checked"
-    digest = b"%x" % zlib.crc32(f"{__version__}{document}".encode())
-    if not receipt.exists() or receipt.read_bytes() != digest:
+    receipt = places.home / _RECEIPT
+    digest = b"%x\n" % zlib.crc32(f"{__version__}{document}".encode())
+    if not receipt.exists() or not receipt.read_bytes().startswith(digest):
         if fault := _fault(document):
             raise ReadbackError(f"{fault}. Correct or remove that line in {places.config}.")
-        receipt.write_bytes(digest)
+        write_atomically(receipt, digest + msgspec.json.encode(document))
     return msgspec.convert(document, Settings)
+
+
+def last_sound(places: Places) -> Settings | None:
+    """What held before the file broke. Only archiving goes on under it, never an answer."""
+    try:
+        document = (places.home / _RECEIPT).read_bytes().partition(b"\n")[2]
+        return msgspec.json.decode(document, type=Settings)
+    except (OSError, ValueError):
+        return None
+
+
+def wants_keep(places: Places) -> bool:
+    """Whether `keep` is on, as far as even a broken file shows."""
+    try:
+        return bool(load(places).keep)
+    except (ReadbackError, OSError):
+        with suppress(OSError):
+            if said := re.search(rb"(?m)^\s*keep\s*=\s*(true|false)\b", places.config.read_bytes()):
+                return said[1] == b"true"
+        return bool((last_sound(places) or Settings()).keep)
 
 
 def save(places: Places, changes: dict[str, Any]) -> None:

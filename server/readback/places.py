@@ -9,11 +9,15 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-HOME_HOLDS = (
-    "the settings, the index, the audit log, the list of forgotten sessions, the archive of kept "
-    "sessions and the sync key"
-)
+REPLACEABLE = "the settings, the index and the audit log"
+IRREPLACEABLE = {
+    "archive": "the kept and pulled sessions",
+    "key": "the sync key and the record of what was pushed",
+    "forgotten": "the list of forgotten sessions",
+}
+"""What the home holds that may exist nowhere else, by the name under which it can be purged."""
 _PACKAGE = Path(__file__).parent
+_ABANDONED_SECONDS = 600
 
 
 class Places(NamedTuple):
@@ -24,9 +28,8 @@ class Places(NamedTuple):
 
     @classmethod
     def find(cls, store: str = "") -> "Places":
-        store = store or os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"
         home = os.environ.get("READBACK_HOME") or _user_data_folder()
-        return cls(Path(store).expanduser().resolve(), Path(home).expanduser().absolute())
+        return cls(usual_store(store).resolve(), Path(home).expanduser().absolute())
 
     @property
     def config(self) -> Path:
@@ -34,20 +37,20 @@ class Places(NamedTuple):
 
     @property
     def indexes(self) -> Path:
-        return self.home / "index" / self._store_name
+        return self.home / "index" / self.store_name
 
     @property
     def archive(self) -> Path:
-        return self.home / "archive" / self._store_name
+        return self.home / "archive" / self.store_name
 
     @property
     def pulled(self) -> Path:
         """Bundles from other machines, in a folder for each."""
-        return self.home / "pulled" / self._store_name
+        return self.home / "pulled" / self.store_name
 
     @property
-    def _store_name(self) -> str:
-        return f"{zlib.crc32(os.fsencode(self.store)):08x}"
+    def store_name(self) -> str:
+        return store_name_of(self.store)
 
     def environment(self) -> dict[str, str]:
         """The variables that lead another readback process to these places."""
@@ -60,6 +63,15 @@ class Places(NamedTuple):
             self.home.chmod(0o700)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
+
+
+def usual_store(typed: str = "") -> Path:
+    """Claude Code's config folder as the person names it, links and all."""
+    return Path(typed or os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute()
+
+
+def store_name_of(store: Path) -> str:
+    return f"{zlib.crc32(os.fsencode(store)):08x}"
 
 
 def shipped(name: str) -> Path:
@@ -81,6 +93,19 @@ def write_atomically(path: Path, data: bytes) -> None:
         _replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def clear_drafts(places: Places) -> None:
+    """Remove what a killed process was writing. A recent draft may be a living one's."""
+    # The home may be a folder that others use too.
+    ours = ("config.*", "hidden.json", "keep-failure-*", "stores.json", "worktrees.json")
+    patterns = [f".{name}.????????.tmp" for name in ours]
+    patterns += ["sync/.key.txt.*.tmp", "index/*/*.db-draft*"]
+    patterns += [f"{name}/{'[0-9a-f]' * 8}/**/.*.tmp" for name in ("archive", "pulled", "sync")]
+    for path in [path for pattern in patterns for path in places.home.glob(pattern)]:
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+                path.unlink()
 
 
 def _replace(draft: str, path: Path) -> None:

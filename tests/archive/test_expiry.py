@@ -19,7 +19,9 @@ def test_one_line_says_how_many_sessions_are_about_to_expire_and_how_to_keep_the
     for days in (2, 22, 24, 29):
         aged(machine.session().turn("Work on the invoices"), days)
     (notice,) = notices(machine, command)
-    assert notice.startswith("2 sessions will expire within 7 days")
+    assert notice.startswith(
+        "2 sessions may expire within 7 days, if Claude Code's cleanupPeriodDays"
+    )
     assert "`readback config set keep true`" in notice
     assert "\n" not in notice
 
@@ -38,4 +40,9 @@ def test_a_session_in_which_nothing_happened_is_no_reason_to_warn(machine):
     empty.raw({"type": "file-history-snapshot"})
     aged(empty, 25)
     machine.session().turn("Work on the invoices")
+    assert not notices(machine, "status")
+
+
+def test_a_session_of_claude_desktop_does_not_expire(machine):
+    aged(machine.session(entrypoint="claude-desktop").turn("Work on the invoices"), 25)
     assert not notices(machine, "status")

@@ -14,6 +14,7 @@ from jsonschema import Draft202012Validator
 from readback.archive import bundle
 from readback.archive.bundle import Bundle, BundleError, StoredEvent
 from readback.archive.conversion import restore, stored
+from readback.archive.merging import joined
 from readback.model.events import KINDS, Call, Effect, Outcome, OwnCall
 from readback.model.session import Ending, FileFacts, Identity
 from readback.places import shipped
@@ -36,9 +37,13 @@ def sample(path=SAMPLE):
     return json.loads(gzip.decompress(path.read_bytes()))
 
 
+def decode(data):
+    return joined(list(bundle.volumes(data)))
+
+
 def opens(document):
     try:
-        bundle.decode(gzip.compress(json.dumps(document).encode(), 1))
+        decode(gzip.compress(json.dumps(document).encode(), 1))
     except BundleError:
         return False
     return True
@@ -109,6 +114,7 @@ def test_the_index_has_nothing_that_a_bundle_cannot_say():
     assert set(FileFacts.__struct_fields__) - (SCHEMA["properties"].keys() - {"version"}) == {
         *("custom_title", "client_title", "tail", "version", "after_clear", "rewinds", "skipped"),
         *("prompts", "opened_by", "moved_to", "work"),  # Worked out again from the rest.
+        "in_desktop",  # It only says whether a transcript will expire.
     }
     assert set(Identity.__struct_fields__) <= SCHEMA["properties"].keys()
     assert set(KINDS.values()) <= set(stored["kind"]["enum"])
@@ -147,12 +153,12 @@ def test_every_field_of_an_event_survives_a_bundle(kind):
 )
 def test_an_unreadable_bundle_says_why(data, reason):
     with pytest.raises(BundleError, match=reason):
-        bundle.decode(data)
+        decode(data)
 
 
 def test_a_small_file_that_inflates_without_end_is_refused():
     with pytest.raises(BundleError, match="more than 64 MB"):
-        bundle.decode(gzip.compress(b" " * (bundle.MAX_BYTES + 1), 1))
+        decode(gzip.compress(b" " * (bundle.MAX_BYTES + 1), 1))
 
 
 @given(st.data())
@@ -161,7 +167,7 @@ def test_damage_to_any_byte_is_noticed_or_harmless(data):
     damaged = bytearray(whole)
     damaged[data.draw(st.integers(0, len(whole) - 1))] ^= data.draw(st.integers(1, 255))
     try:
-        found = bundle.decode(bytes(damaged))
+        found = decode(bytes(damaged))
     except BundleError:
         return
-    assert found == bundle.decode(whole)
+    assert found == decode(whole)

@@ -46,8 +46,7 @@ def test_a_session_outlives_its_transcript_and_the_index_with_the_same_answers(k
     assert all(before.values())
     expire(session)
     assert answers(keeping, session.id) == before
-    for database in keeping.home.glob("index/*/*.db"):
-        database.unlink()
+    keeping.drop_index()
     assert answers(keeping, session.id) == before
 
 
@@ -213,6 +212,7 @@ def test_secrets_never_reach_the_archive_and_newer_rules_apply_when_it_is_read(k
     keeping.configure('redact_patterns = ["heron"]')
     keeping.text("index")
     assert "Deploy [redacted:custom]" in said(keeping, session)[0]
+    keeping.settle()
     assert b"heron" not in b"".join(p.read_bytes() for p in keeping.home.glob("index/*/*"))
     keeping.configure('output = "none"')
     assert not keeping.items("commands")[0]["error"]
@@ -236,14 +236,14 @@ def test_a_newer_bundle_is_set_aside_and_not_overwritten(keeping):
     assert "tenacity" in archived_text(keeping)
 
 
-def test_a_session_that_outgrows_the_format_keeps_its_last_bundle(keeping, monkeypatch):
-    monkeypatch.setattr("readback.archive.bundle.MAX_EVENTS", 3)
-    session = keeping.session().turn("First question", "First answer")
-    keeping.text("index")
-    session.turn("Second question")
-    assert len(said(keeping, session)) == 4
+@pytest.mark.parametrize(("limit", "value"), [("MAX_EVENTS", 3), ("MAX_BYTES", 1500)])
+def test_no_session_is_too_large(keeping, monkeypatch, limit, value):
+    monkeypatch.setattr(f"readback.archive.bundle.{limit}", value)
+    session = busy_session(keeping)
+    before = answers(keeping, session.id)
+    assert len(archived_text(keeping).splitlines()) > 3
     expire(session)
-    assert said(keeping, session) == ["First question", "First answer"]
+    assert answers(keeping, session.id) == before
 
 
 def test_a_kill_at_any_write_leaves_every_bundle_whole(tmp_path):

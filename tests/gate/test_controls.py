@@ -66,8 +66,7 @@ def test_hiding_takes_effect_on_the_next_call_and_then_leaves_the_bytes(machine,
     assert ("kiwis" in told, "quokka" in told) == (True, False)
     machine.text("index")
     assert b"quokka" not in machine.stored_bytes()
-    machine.gate.close()
-    shutil.rmtree(machine.places.indexes)
+    machine.drop_index()
     assert len(machine.items("sessions")) == 1
     machine.text("index")
     assert b"quokka" not in machine.stored_bytes()
@@ -104,8 +103,7 @@ def test_a_marker_is_remembered_while_its_folder_is_absent_and_lifted_when_remov
     Path(secret.cwd, ".nobridge").touch()
     machine.text("index")
     shutil.rmtree(secret.cwd)
-    machine.gate.close()
-    shutil.rmtree(machine.places.indexes)
+    machine.drop_index()
     assert machine.items("search", "quokkas") == []
     Path(secret.cwd).mkdir()
     assert len(machine.items("search", "quokkas")) == 3
@@ -257,7 +255,7 @@ def test_a_fork_stays_hidden_after_its_hidden_parent_expires(machine, marked):
     machine.configure('exclude = ["client"]')
     assert machine.items("sessions") == []
     parent.path.unlink()
-    shutil.rmtree(machine.places.indexes)
+    machine.drop_index()
     assert machine.items("sessions") == []
     machine.configure("")
     assert len(machine.items("sessions")) == 1

@@ -65,7 +65,7 @@ def test_after_the_writer_is_killed_at_any_moment_another_takes_over(machine):
     )
     chance = random.Random(7)
     for _ in range(5):
-        shutil.rmtree(machine.places.indexes)
+        machine.drop_index()
         env = os.environ | machine.places.environment()
         with subprocess.Popen(
             [sys.executable, "-c", eager], env=env, stdout=subprocess.PIPE
@@ -107,6 +107,7 @@ def test_a_harmed_index_is_rebuilt(machine, harm):
 def test_a_running_server_survives_its_home_being_deleted(machine):
     fill(machine)
     expected = machine.tool("search_history", query="gadget7")
+    machine.settle()
     shutil.rmtree(machine.home)
     assert machine.tool("search_history", query="gadget7") == expected
 

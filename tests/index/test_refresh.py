@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import shutil
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -139,8 +138,7 @@ def test_any_sequence_of_changes_leaves_the_index_equal_to_a_fresh_one(tmp_path_
             getattr(world, action)(number)
             assert not then_ask or not machine.tool("get_status").failed
         followed = everything(machine)
-        machine.gate.close()
-        shutil.rmtree(machine.places.indexes)
+        machine.drop_index()
         assert followed == everything(machine)
 
 
@@ -157,8 +155,7 @@ def test_small_passes_on_several_cores_give_the_same_index(machine, monkeypatch)
     busy_history(machine)
     whole = everything(machine)
     for module, name in ((reader, "PASS_BYTES"), (update, "_PARALLEL_FROM")):
-        machine.gate.close()
-        shutil.rmtree(machine.places.indexes)
+        machine.drop_index()
         monkeypatch.setattr(module, name, 1)
         assert everything(machine) == whole
 

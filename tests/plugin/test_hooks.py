@@ -1,6 +1,8 @@
 """What the hooks tell the model through the real client, and when they are silent."""
 
+import gzip
 import os
+import time
 
 import pytest
 
@@ -99,3 +101,36 @@ def test_the_start_hooks_show_no_error_on_a_machine_without_uv(claude, history, 
         os.symlink(f"/bin/{program}", tmp_path / "bin" / program)
     claude.env["PATH"] = str(tmp_path / "bin")
     assert heard(claude, server=False) == set()
+
+
+def test_a_session_is_archived_when_it_ends_with_no_call_and_no_server(claude):
+    claude.machine.configure("keep = true")
+    with claude.running("--strict-mcp-config") as say:
+        say("Start on the invoices", says())
+        # The start hook archives too. The last turn must come after that has finished.
+        wait_for(lambda: any(claude.machine.places.indexes.glob("*.db")))
+        time.sleep(2)
+        say(INSTRUCTION, says("The ledger tables stay as they are."))
+
+    def is_archived():
+        bundles = claude.machine.places.archive.glob("*.json.gz")
+        return any(b"tables stay as" in gzip.decompress(path.read_bytes()) for path in bundles)
+
+    wait_for(is_archived)
+    assert claude.hook_errors() == []
+
+
+def test_the_person_and_not_the_model_hears_that_archiving_has_stopped(claude):
+    claude.machine.configure("keep = true\nexcludes = []")
+    sent = claude.ask("Hello", says()).model_text()
+    recorded = b"".join(path.read_bytes() for path in claude.machine.store.rglob("*.jsonl"))
+    assert b"Sessions are not being archived" in recorded
+    assert "not being archived" not in sent
+
+
+def wait_for(condition):
+    for _ in range(600):
+        if condition():
+            return
+        time.sleep(0.1)
+    pytest.fail("the work in the background was not done")

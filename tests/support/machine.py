@@ -4,11 +4,13 @@ import contextlib
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from typing import NamedTuple
 
 import anyio
+import psutil
 from mcp import Client
 
 from readback.gate.gate import Gate
@@ -96,8 +98,22 @@ class Machine:
         self.places.make(self.home)
         self.places.config.write_text(text, encoding="utf-8")
 
+    def settle(self):
+        """Wait for each `readback index` that this process has started in the background."""
+        for child in psutil.Process().children():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if child.cmdline()[1:] == ["-P", "-m", "readback", "index"]:
+                    child.wait(120)
+
+    def drop_index(self):
+        self.settle()
+        self.gate.close()
+        shutil.rmtree(self.places.indexes)
+
     def stored_bytes(self):
         """All that readback has written, in lower case, since the search table folds case."""
-        return b"".join(
-            path.read_bytes() for path in self.home.rglob("*") if path.is_file()
-        ).lower()
+        stored = b""
+        for path in filter(os.path.isfile, self.home.rglob("*")):
+            with contextlib.suppress(FileNotFoundError):  # The index's log goes with its last user.
+                stored += path.read_bytes()
+        return stored.lower()

@@ -47,10 +47,34 @@ def plant(folder, names):
         (folder / name).write_text("[theirs]\n")
 
 
-def test_purge_removes_the_whole_home_and_says_what_that_means(used):
+EVERYTHING = ["--purge", "--also", "archive", "key", "forgotten"]
+
+
+def test_purge_keeps_what_exists_nowhere_else(used):
+    for transcript in used.store.rglob("*.jsonl"):
+        if b"Keep this" in transcript.read_bytes():
+            transcript.unlink()
+    key = (used.home / "sync" / "key.txt").read_bytes()
+    assert "add `--also archive`" in used.text("uninstall", "--purge")
+    left = {path.name for path in used.home.iterdir()}
+    assert left == {"archive", "sync", "hidden.json", "stores.json"}
+    assert (used.home / "sync" / "key.txt").read_bytes() == key
+    assert [item["title"] for item in used.items("sessions")] == ["Keep this"]
+
+
+@pytest.mark.parametrize(
+    ("name", "path"), [("archive", "archive"), ("key", "sync"), ("forgotten", "hidden.json")]
+)
+def test_each_of_those_goes_only_when_it_is_named(used, name, path):
+    assert used.run("uninstall", "--also", name).status == 2
+    used.text("uninstall", "--purge", "--also", name)
+    left = {path.name for path in used.home.iterdir()} - {"stores.json"}
+    assert left == {"archive", "sync", "hidden.json"} - {path}
+
+
+def test_with_everything_named_the_whole_home_goes(used):
     transcripts = files(used.store)
-    text = used.text("uninstall", "--purge")
-    assert "the archive of kept sessions and the sync key" in text
+    assert "the kept and pulled sessions; the sync key" in used.text("uninstall", *EVERYTHING)
     assert not used.home.exists()
     assert files(used.store) == transcripts
     assert "there is none" in used.text("uninstall", "--purge")
@@ -65,14 +89,14 @@ def test_nothing_else_deletes_data(used, options):
 
 def test_in_a_shared_folder_only_our_files_go(used):
     plant(used.home, STRANGERS)
-    assert "Left in that folder" in used.text("uninstall", "--purge")
+    assert "Left in that folder" in used.text("uninstall", *EVERYTHING)
     assert files(used.home) == set(STRANGERS)
 
 
 def test_a_folder_that_was_never_ours_loses_nothing(machine):
     theirs = {*STRANGERS, "config.toml", "off", "sync/key.txt"}
     plant(machine.home, theirs)
-    machine.text("uninstall", "--purge")
+    machine.text("uninstall", *EVERYTHING)
     assert files(machine.home) == theirs
 
 
@@ -80,7 +104,7 @@ def test_a_folder_that_was_never_ours_loses_nothing(machine):
 def test_a_link_is_removed_and_not_followed(used, tmp_path):
     plant(tmp_path / "elsewhere", ["precious"])
     (used.home / "archive" / "abcdef01").symlink_to(tmp_path / "elsewhere")
-    used.text("uninstall", "--purge")
+    used.text("uninstall", *EVERYTHING)
     assert not used.home.exists()
     assert files(tmp_path / "elsewhere") == {"precious"}
 

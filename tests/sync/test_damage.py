@@ -53,7 +53,7 @@ def test_a_missing_target_is_an_error_and_changes_nothing(
         (lambda m, s: change_manifest(m, lambda listed: listed.update(serial=1)), "is older"),
         (lambda m, s: file_of(m, s).unlink(), "has not arrived"),
         (lambda m, s: cut(file_of(m, s)), "cut short"),
-        (lambda m, s: os.truncate(file_of(m, s), 80 << 20), "larger than 64 MB"),
+        (lambda m, s: os.truncate(file_of(m, s), 2 << 30), "larger than 1,024 MB"),
         (lambda m, s: m.encrypt(file_of(m, s), b"other"), "not the file that its manifest lists"),
         (lambda m, s: replace_bundle(m, s, {"version": 99}), "newer format"),
         (lambda m, s: replace_bundle(m, s, {"version": 1, "events": 3}), "corrupt"),

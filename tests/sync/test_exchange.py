@@ -36,7 +36,7 @@ def test_a_second_push_or_pull_moves_nothing_even_after_an_index_rebuild(laptop,
     desktop.pull()
     before = files_at(target)
     assert laptop.push() == {}
-    shutil.rmtree(laptop.home / "index")
+    laptop.drop_index()
     assert laptop.push() == {}
     assert desktop.pull() == {}
     assert files_at(target) == before

@@ -7,13 +7,17 @@ import subprocess
 import threading
 import time
 from contextlib import ExitStack
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import psutil
 import pytest
 from s3fs import S3FileSystem
 
+from readback.config import Sync
+from readback.errors import ReadbackError
+from readback.sync.target import Target
 from tests.archive.histories import answers, busy_session, expire, ids
 from tests.support.real import require
 from tests.sync.pairs import Syncing, pair
@@ -160,3 +164,49 @@ def test_without_credentials_the_metadata_service_is_asked_only_on_request(
     assert asked == []
     machine.spawn("sync", "pull", AWS_EC2_METADATA_DISABLED="false")
     assert any(path.startswith("/latest/") for path in asked)
+
+
+def test_credentials_that_end_at_a_prefix_are_enough(tmp_path):
+    stored, refused = [], []
+
+    class OnlyThePrefix(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"  # An upload waits for "100 Continue".
+
+        def do_GET(self):
+            url = urlsplit(self.path)
+            (prefix,) = parse_qs(url.query).get("prefix", [url.path.removeprefix("/history/")])
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            (stored if prefix.startswith("team/") else refused).append((self.command, prefix))
+            body = b"" if self.command != "GET" else b"<ListBucketResult></ListBucketResult>"
+            self.send_response(200 if prefix.startswith("team/") else 403)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        do_PUT = do_HEAD = do_GET  # noqa: N815
+
+    with ThreadingHTTPServer((LOOPBACK, 0), OnlyThePrefix) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://{LOOPBACK}:{server.server_port}"
+        machine = Syncing(tmp_path).join("s3://history/team", "laptop", "--endpoint", url)
+        session = busy_session(machine)
+        assert (machine.push(), machine.pull()) == ({session.id: "push"}, {})
+        server.shutdown()
+    assert ([method for method, _ in stored].count("PUT"), refused) == (2, [])
+
+
+def test_no_checksum_trails_an_upload_over_https(monkeypatch):
+    """The request is stopped before it is sent, so no server is needed."""
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    headers = {}
+
+    def stop(request, **_):
+        headers.update({name.lower(): value for name, value in request.headers.items()})
+        raise ValueError("stopped")
+
+    target = Target(Sync("s3://history", f"https://{LOOPBACK}:1"))
+    target._files.s3.meta.events.register("before-send.s3.PutObject", stop)
+    with pytest.raises(ReadbackError, match="stopped"):
+        target.write("0" * 32, "manifest.age", b"sealed")
+    assert "content-length" in headers
+    assert not headers.keys() & {"x-amz-trailer", "content-encoding", "x-amz-checksum-crc32"}

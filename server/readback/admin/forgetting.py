@@ -50,7 +50,7 @@ def _forget(index: Index, session: str, project: str) -> set[str]:
         identities = [entry.identity for entry in index.files.values()]
         identities += [entry.identity for entry in own.pushed.values()]
         everyone = {i.session for i in identities} | {source_of(p).session for p in scan.files}
-        everyone = (everyone | folder.bundled(places)) - {""}
+        everyone = (everyone | folder.bundled(places) | own.sessions()) - {""}
         if session:
             chosen = {_one_session(index, everyone, session)}
         else:
@@ -64,7 +64,7 @@ def _forget(index: Index, session: str, project: str) -> set[str]:
     gone = Lineage(Rules(frozenset(chosen)), traced).hidden
     hiding.forget(places, gone)
     folder.delete_bundles(places, gone)
-    folder.mark_for_withdrawal(places, gone)
+    folder.mark_for_withdrawal(places, gone, index.settings.sync.machine)
     if not switch.is_off(places):
         index.complete(index.scan())
         # Another process may have been writing one, and this has waited for it.

@@ -7,6 +7,7 @@ from readback.archive.sync_state import sync_line
 from readback.history.coverage import (
     IndexHealth,
     Totals,
+    archive_line,
     coverage,
     expiry_notes,
     index_health,
@@ -25,6 +26,7 @@ class StatusItem(Item):
     held: Totals
     health: IndexHealth
     settings: dict[str, Any]
+    archive: str
     sync: str
 
     def line(self) -> str:
@@ -46,6 +48,7 @@ class StatusItem(Item):
                 f"{name} = {'not set' if value is None else str(value).lower()}"
                 for name, value in self.settings.items()
             ),
+            "Archive": self.archive,
             "Sync": self.sync,
         }
         return "\n".join(f"{name}: {value}" for name, value in lines.items() if value)
@@ -66,6 +69,7 @@ def answer(history: History) -> Answer:
         held=held,
         health=index_health(history),
         settings=settings,
+        archive=archive_line(history),
         sync=sync_line(history.places, history.settings.sync),
     )
     notes = expiry_notes(history) if held.sessions else [coverage(history)]

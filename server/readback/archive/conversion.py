@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 from typing import cast, get_args
 
-from readback.archive.bundle import MAX_PATH, Bundle, StoredEvent
+from msgspec.structs import astuple, replace
+
+from readback.archive.bundle import MAX_PATH, VERSION, Bundle, StoredEvent, StoredStretch
 from readback.model import events
 from readback.model.effort import Spending, Stretch
 from readback.model.events import KINDS, AnyEvent, Event, key_of
-from readback.model.session import FileFacts, Tail
+from readback.model.session import FileFacts, Identity, Tail
 from readback.model.turns import is_request
+from readback.privacy.redaction import Redactor
 from readback.shell.commits import commits_made
-from readback.transcripts.draft import Draft
+from readback.transcripts.draft import Bookmark, Draft
 from readback.transcripts.tools import DELEGATORS, SHELLS, TYPED_SHELL
 from readback.transcripts.typed import Said, classify
 
@@ -97,6 +100,20 @@ def restore(bundle: Bundle, draft: Draft) -> None:
         tail=Tail(bundle.ending, bundle.ending_time, draft.clean(bundle.ending_text)),
         todos={str(n): draft.clean(text, 2000) for n, text in enumerate(bundle.todos)},
         copied_events=bundle.copied_events,
+    )
+
+
+def upgraded(bundle: Bundle) -> Bundle:
+    """In today's version, as it must be before it is mixed with another."""
+    if bundle.version == VERSION:
+        return bundle
+    draft = Draft(Identity(bundle.session), Bookmark(), Redactor(), error_lines=True)
+    restore(bundle, draft)
+    return replace(
+        bundle,
+        version=VERSION,
+        events=list(map(stored, draft.events.values())),
+        stretches=[StoredStretch(*astuple(stretch)) for stretch in draft.stretches],
     )
 
 

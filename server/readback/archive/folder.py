@@ -1,86 +1,124 @@
-"""The folder of bundles: when one is rewritten, what it must not lose, and how it is forgotten."""
+"""The folders of bundles. Every write to one goes through here, and none takes anything away."""
 
+import os
+import re
 import time
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from msgspec.structs import replace
+from readback.archive import bundle, ledger, sync_state
+from readback.archive.bundle import SUFFIX, Bundle, BundleError
+from readback.archive.merging import joined, merged
+from readback.places import Places, lock, write_atomically
 
-from readback.archive import ledger, sync_state
-from readback.archive.bundle import MAX_NAMES, SUFFIX, Bundle, StoredEvent
-from readback.places import Places
-
-
-def merged(earlier: Bundle, fresh: Bundle) -> Bundle:
-    lost = _lost(earlier.events, fresh.events)
-    if not lost:
-        return fresh
-    events = lost.pop("", [])
-    for event in fresh.events:
-        events += [event, *lost.pop(event.key, ())]
-    # Each subagent's events stay together, after those of the main conversation.
-    events.sort(key=lambda event: event.agent)
-    return replace(
-        fresh,
-        project=earlier.project or fresh.project,
-        folders=list(dict.fromkeys(earlier.folders + fresh.folders))[:MAX_NAMES],
-        forked_from=list(dict.fromkeys(earlier.forked_from + fresh.forked_from))[:MAX_NAMES],
-        first_key=earlier.first_key or fresh.first_key,
-        copied_events=max(earlier.copied_events, fresh.copied_events),
-        title=fresh.title or earlier.title,
-        ended=max(earlier.ended, fresh.ended),
-        events=events,
-        other_projects=list(dict.fromkeys(earlier.other_projects + fresh.other_projects))[
-            :MAX_NAMES
-        ],
-        stretches=list({s.start: s for s in (*earlier.stretches, *fresh.stretches)}.values()),
-        spendings=list({s.key: s for s in (*earlier.spendings, *fresh.spendings)}.values()),
-    )
+_LOCK_SECONDS = 60
 
 
-def _lost(earlier: list[StoredEvent], fresh: list[StoredEvent]) -> dict[str, list[StoredEvent]]:
-    """By the key of the surviving event that they followed."""
-    keys = {event.key for event in fresh}
-    lost, last = defaultdict(list), ""
-    for event in earlier:
-        if event.key in keys:
-            last = event.key
-        # A prompt taken from history.jsonl gives way when the transcript catches up with it.
-        elif event.detail != "history" or not any(event.text == e.text for e in fresh):
-            lost[last].append(event)
-    return lost
+class Salvage(NamedTuple):
+    found: Bundle | None
+    is_whole: bool
 
 
-SMALL_BYTES = 8 << 10
-PAUSE_SECONDS = 300
-
-
-def can_wait(bundle: Path) -> bool:
-    """A small bundle costs next to nothing to rewrite. A large one would slow every answer."""
+def salvage(data: bytes) -> Salvage:
+    """Damage, such as an append that a kill cut short, spares the volumes before it."""
+    volumes = []
     try:
-        status = bundle.stat()
-    except FileNotFoundError:
-        return False
-    return status.st_size > SMALL_BYTES and 0 <= time.time() - status.st_mtime < PAUSE_SECONDS
+        for volume in bundle.volumes(data):
+            volumes.append(volume)
+    except BundleError:
+        return Salvage(joined(volumes) if volumes else None, is_whole=False)
+    return Salvage(joined(volumes), is_whole=True)
+
+
+def store(places: Places, folder: Path, fresh: Bundle, *, onto: int | None = None) -> int:
+    """Add a copy of a session to its file in the folder. Returns the file's size.
+
+    With `onto`, the bundle holds only what is new since the file had that size. It is then
+    appended, at no cost for what is there already, unless the file has changed meanwhile.
+    """
+    path = bundle.path_in(places.make(folder), fresh.session)
+    with _locked(places):
+        if onto is not None and size_of(path) == onto:
+            with path.open("ab") as file:
+                file.write(bundle.encode(fresh))
+                file.flush()
+                os.fsync(file.fileno())
+        else:
+            _merge_into(path, fresh)
+        return size_of(path)
+
+
+def _merge_into(path: Path, fresh: Bundle) -> None:
+    before = path.read_bytes() if path.exists() else b""
+    earlier, is_whole = salvage(before)
+    if before and not is_whole:
+        # It may be a newer readback's, or repairable, so it is set aside and not replaced.
+        write_atomically(_aside(path), before)
+    if (after := bundle.encode(merged(earlier, fresh) if earlier else fresh)) != before:
+        write_atomically(path, after)
+
+
+def _aside(path: Path) -> Path:
+    return path.with_name(f"{path.name}.unreadable-{time.time_ns()}")
+
+
+def move_bundles(places: Places, source: Path, folder: Path) -> None:
+    """Empty one folder of bundles into another, merging where both have a session."""
+    for path in sorted(filter(Path.is_file, source.rglob("*"))):
+        destination = places.make(folder / path.parent.relative_to(source)) / path.name
+        with _locked(places):
+            if destination.exists():
+                found, is_whole = salvage(path.read_bytes())
+                if found:
+                    _merge_into(destination, found)
+                if is_whole:
+                    path.unlink()
+                    continue
+                destination = _aside(destination)
+            path.rename(destination)
+    for emptied, _, _ in os.walk(source, topdown=False):
+        with suppress(OSError):  # A server that was running before the move may write there.
+            os.rmdir(emptied)
+
+
+def size_of(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+@contextmanager
+def _locked(places: Places) -> Iterator[None]:
+    """Each index has a lock of its own, and a push holds none of them."""
+    with lock(places.home / "archive.lock", _LOCK_SECONDS) as held:
+        if not held:
+            raise TimeoutError("another readback process is holding the archive")
+        yield
 
 
 def bundled(places: Places) -> set[str]:
     folders = (places.archive, places.pulled)
-    return {_session_in(path) for folder in folders for path in folder.rglob(f"*{SUFFIX}*")}
+    return {session_in(path) for folder in folders for path in folder.rglob(f"*{SUFFIX}*")}
 
 
 def delete_bundles(places: Places, sessions: Collection[str]) -> None:
-    """Of every config folder, with any draft that a kill left and any copy set aside."""
+    """Of every config folder, with any draft, any copy set aside and any conflicted copy."""
     for folder in (places.archive.parent, places.pulled.parent) if sessions else ():
-        for path in folder.rglob(f"*{SUFFIX}*"):
-            if _session_in(path) in sessions:
+        for path in folder.rglob("*.gz*"):
+            name = path.name.lstrip(".")
+            # A file-sync service puts its mark after the id, or after `.json`.
+            if any(name[: end.start()] in sessions for end in re.finditer(r"[ .(]", name)):
                 path.unlink(missing_ok=True)
 
 
-def mark_for_withdrawal(places: Places, sessions: set[str]) -> None:
+def mark_for_withdrawal(places: Places, sessions: set[str], machine: str) -> None:
     for folder, record in ledger.everywhere(places):
-        if sessions & record.pushed.keys():
+        # A writer with this machine's name may be an earlier identity of its own.
+        namesakes = (peer.digests for peer in record.peers.values() if peer.name == machine)
+        if sessions & record.sessions().union(*namesakes):
             sync_state.update(folder, push_due=True)
 
 
@@ -98,5 +136,5 @@ def push_reminder(places: Places) -> str:
     )
 
 
-def _session_in(bundle: Path) -> str:
-    return bundle.name.lstrip(".").rpartition(SUFFIX)[0]
+def session_in(file: Path) -> str:
+    return file.name.lstrip(".").rpartition(SUFFIX)[0]

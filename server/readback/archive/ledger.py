@@ -1,6 +1,7 @@
 """What one Claude config folder has pushed and pulled. `forget` reads it, so it needs no extras."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -45,6 +46,8 @@ class Peer(Struct):
     former_folder: str = ""
     serial: int = 0
     digests: dict[str, str] = {}
+    forgotten: set[str] = set()
+    """Sessions of its own that it has forgotten."""
 
 
 def _random() -> str:
@@ -59,6 +62,19 @@ class Ledger(Struct):
     pushed: dict[str, Pushed] = {}
     withdrawn: set[str] = set()
     peers: dict[str, Peer] = {}
+    replaced: dict[str, str] = {}
+    """The only files that a push may delete, each with the session whose newer copy holds it."""
+    unmerged: dict[str, str] = {}
+    """Files that are known to hold a session, but are neither listed nor part of what is."""
+    hidden: dict[str, Identity] = {}
+    """Withdrawn sessions whose files have yet to be brought home."""
+    forgotten: set[str] = set()
+    """The sessions that were withdrawn for good."""
+    former_prefixes: set[str] = set()
+
+    def sessions(self) -> set[str]:
+        """All of which the target may have a file."""
+        return {*self.pushed, *self.withdrawn, *self.replaced.values(), *self.unmerged.values()}
 
 
 def root(places: Places) -> Path:
@@ -66,7 +82,7 @@ def root(places: Places) -> Path:
 
 
 def folder_of(places: Places) -> Path:
-    return root(places) / places.archive.name
+    return root(places) / places.store_name
 
 
 def load(folder: Path) -> Ledger:
@@ -83,6 +99,21 @@ def load(folder: Path) -> Ledger:
 
 def save(folder: Path, ledger: Ledger) -> None:
     write_atomically(folder / _NAME, msgspec.json.encode(ledger))
+
+
+def take_over(places: Places, earlier: Path) -> None:
+    """Go on as the writer that this config folder was under an earlier path."""
+    ours = folder_of(places)
+    if (earlier / _NAME).exists() and (ours / _NAME).exists():
+        old, new = load(earlier), load(ours)
+        new.former_prefixes |= {old.prefix, *old.former_prefixes} - {new.prefix}
+        new.peers = old.peers | new.peers
+        save(ours, new)
+    elif (earlier / _NAME).exists():
+        places.make(ours)
+        for path in earlier.glob("*.json"):
+            path.replace(ours / path.name)
+    shutil.rmtree(earlier, ignore_errors=True)
 
 
 def everywhere(places: Places) -> Iterator[tuple[Path, Ledger]]:

@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from readback import answers, config, periods
+from readback.archive import trouble
 from readback.catalog import Tool
 from readback.config import Settings
 from readback.errors import ReadbackError
@@ -20,14 +21,14 @@ from readback.gate.failures import explain
 from readback.history.callers import identify
 from readback.history.session_queries import SessionQueries
 from readback.history.view import History
-from readback.index import database
+from readback.index import background, database
 from readback.index.refresh import Index, Need
 from readback.index.sources import Scan
 from readback.model.answer import NOTHING, Answer
 from readback.model.audience import Audience, Caller, Progress, Surface
 from readback.model.session import Scope
 from readback.places import Places
-from readback.privacy import audit, inert, preflight, switch
+from readback.privacy import audit, hiding, inert, preflight, switch
 from readback.privacy.redaction import Redactor, kinds_in
 from readback.text import count
 from readback.transcripts.listing import loose_transcripts
@@ -87,6 +88,8 @@ class Gate:
         while True:
             scan = self.checked_scan(index)
             with index.snapshot(scan, need) as behind:
+                if audience.is_hook:
+                    index.mask_pulled()
                 caller, may_learn = identify(index, scan, self.surface, audience)
                 if audience.is_hook and index.hides(scan, audience.session, audience.folder):
                     answer = NOTHING
@@ -106,16 +109,70 @@ class Gate:
 
     def warm_up(self) -> None:
         """Start indexing before the first question. Whatever is wrong, that question will say."""
-        with self._turn, suppress(Exception):
-            index = self.open()
-            with index.snapshot(self.checked_scan(index), Need(seconds=0)):
-                pass
+        with self._turn:
+            try:
+                index = self.open()
+                with index.snapshot(self.checked_scan(index), Need(seconds=0)):
+                    pass
+            except Exception:
+                self.keep_in_background()
 
     def index_everything(self) -> int:
         """Returns the number of sessions."""
+        if self._is_keeping():
+            self._keep()
         index = self.open()
         index.complete(self.checked_scan(index))
         return SessionQueries(self.open().db).count(Scope())
+
+    def keep_in_background(self) -> None:
+        """With `keep` on, archive whatever is new, without making anyone wait. Never raises."""
+        with suppress(Exception):
+            if self._is_keeping():
+                background.start_indexing(self.places)
+
+    def keeping_trouble(self) -> str:
+        """What the person has to know if sessions may not be reaching the archive."""
+        if not self._is_keeping():
+            return ""
+        try:
+            settings, fault = self._settings_for_keeping()
+            hiding.load(self.places)
+            with self.discarding_a_corrupt_index():
+                self._index_under(settings)
+        except Exception as error:
+            return f"Sessions are not being archived. {self.explain(error)}"
+        if reason := trouble.reason(self.places):
+            return f"Some sessions are not archived. {self.explain(ReadbackError(reason))}"
+        return fault and f"{fault} Until then, sessions are archived under the earlier settings."
+
+    def _settings_for_keeping(self) -> tuple[Settings, str]:
+        """With what is wrong in the config, if they are the last that were sound."""
+        try:
+            return config.load(self.places), ""
+        except ReadbackError as error:
+            if not (earlier := config.last_sound(self.places)):
+                raise
+            return replace(earlier, keep=True), str(self.explain(error))
+
+    def _is_keeping(self) -> bool:
+        return not switch.is_off(self.places) and config.wants_keep(self.places)
+
+    def _keep(self) -> None:
+        """This serves nothing, so it goes on where a broken config or preflight would refuse."""
+        from readback.index.keeping import failures
+
+        settings, _ = self._settings_for_keeping()
+        try:
+            index = self._index_under(settings)
+            index.complete(index.scan())
+        except Exception as error:
+            trouble.record(self.places, str(self.explain(error)))
+            raise
+        if failed := failures(index.db):
+            reason = trouble.reason(self.places)
+            raise ReadbackError(f"{count(failed, 'session')} could not be archived. {reason}")
+        trouble.clear(self.places)
 
     def explain(self, error: Exception) -> ReadbackError:
         known = explain(error, self.places)
@@ -130,7 +187,9 @@ class Gate:
 
     def index(self) -> Index:
         """The one for the settings in force now."""
-        settings = config.load(self.places)
+        return self._index_under(config.load(self.places))
+
+    def _index_under(self, settings: Settings) -> Index:
         if not self._index or self._index.settings != settings or not self._index.path.exists():
             self.close()
             self._redactor = Redactor(pii=settings.redact_pii, patterns=settings.redact_patterns)

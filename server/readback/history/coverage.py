@@ -2,8 +2,10 @@
 
 from collections import Counter
 
+from readback.archive import trouble
 from readback.history.sql import IS_WORK, Sql
 from readback.history.view import History
+from readback.index.session_rows import parts_of
 from readback.index.sources import source_of
 from readback.model.answer import Item
 from readback.model.session import DAMAGED, MISHANDLED, OVERSIZED, Scope, Session
@@ -43,6 +45,18 @@ def totals(history: History) -> Totals:
     return Totals(
         sessions, projects, archived, pulled, first and stamp(first), last and stamp(last)
     )
+
+
+def archive_line(history: History) -> str:
+    """How many of the sessions that have a transcript are safe from its expiry."""
+    if not history.settings.keep:
+        return ""
+    counting = "SELECT count(*), total(NOT kept) FROM shown WHERE origin = 'transcript' AND started"
+    live, behind = map(int, history.index.db.execute(counting).fetchone())
+    reason = trouble.reason(history.places)
+    if behind or reason:
+        return f"{behind:,} of {count(live, 'session')} not archived yet. {reason}".strip()
+    return "up to date"
 
 
 def index_health(history: History) -> IndexHealth:
@@ -104,10 +118,11 @@ def expiry_notes(history: History) -> list[str]:
     named = {source.session for source in map(source_of, aged) if source.kind == "main"}
     # Hidden and empty sessions would not be kept, so they are no reason to warn.
     due = named and named & history.sessions.working_ids()
+    due = {name for name in due if not parts_of(history.index.db, name)[0].facts.in_desktop}
     if not due:
         return []
     return [
-        f"{count(len(due), 'session')} will expire within {_WARNING_DAYS} days, as Claude Code "
-        f"deletes transcripts after {RETENTION_DAYS} by default. Keep them with "
+        f"{count(len(due), 'session')} may expire within {_WARNING_DAYS} days, if Claude Code's "
+        f"cleanupPeriodDays is at its default of {RETENTION_DAYS}. Keep them with "
         f"{history.how_to_set('keep', 'true')}; false silences this."
     ]

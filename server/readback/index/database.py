@@ -15,7 +15,7 @@ from readback.model.session import Session
 from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 8
+FORMAT = 9
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -63,6 +63,10 @@ CREATE TABLE spendings (
     PRIMARY KEY (file, key)
 ) WITHOUT ROWID;
 CREATE INDEX spendings_by_key ON spendings (key);
+
+-- The size of each session's file in the archive: now, and when it was last written whole.
+CREATE TABLE archived (session TEXT PRIMARY KEY, size, whole_size, failed_at) WITHOUT ROWID;
+CREATE INDEX archive_failures ON archived (failed_at) WHERE failed_at;
 
 -- Files that share events, as a fork does with its parent.
 CREATE TABLE sharing (file INTEGER, other INTEGER, PRIMARY KEY (file, other)) WITHOUT ROWID;

@@ -1,113 +1,103 @@
-"""Writes indexed sessions to the archive."""
+"""Keeps the archive level with the index: what is read is archived in the same refresh."""
 
-import heapq
 import sqlite3
 import time
 from collections.abc import Iterable
-from contextlib import suppress
-from pathlib import Path
 
-from msgspec.structs import astuple
-
-from readback.archive import bundle
-from readback.archive.bundle import (
-    MAX_NAMES,
-    MAX_PATH,
-    SESSION_ID,
-    Bundle,
-    StoredSpending,
-    StoredStretch,
-)
-from readback.archive.conversion import stored
-from readback.archive.folder import merged
-from readback.index import sources, typed_history
-from readback.index.database import span
-from readback.index.rows import events_between, spendings_in, stretches_in
-from readback.index.session_rows import Part, main_project, parts_of
-from readback.model.effort import Spending
-from readback.model.events import Event
-from readback.model.session import Tail
-from readback.places import Places, write_atomically
+from readback.archive import bundle, folder, trouble
+from readback.archive.bundle import SESSION_ID, SMALL_BYTES, Bundle
+from readback.errors import ReadbackError
+from readback.index.bundling import bundle_of, growth_of
+from readback.index.reading import Batch
+from readback.index.sources import IndexedFile, is_transcript
+from readback.places import Places
 
 
-def bundle_of(db: sqlite3.Connection, session: str) -> Bundle:
-    """All that answers need of a session, without what points into its transcripts."""
-    parts = parts_of(db, session)
-    identity, facts = parts[0].entry.identity, parts[0].facts
-    tail = facts.tail or Tail()
-    folders = dict.fromkeys(f[:MAX_PATH] for part in parts for f in part.entry.identity.folders)
-    others = dict.fromkeys(name for part in parts for name in part.entry.identity.other_projects)
-    main, files = main_project(parts), [part.entry.id for part in parts]
-    return Bundle(
-        version=bundle.VERSION,
-        session=session,
-        project=identity.project[:MAX_PATH].replace("\0", ""),
-        folders=list(folders)[:MAX_NAMES],
-        forked_from=list(filter(SESSION_ID.fullmatch, identity.forked_from))[:MAX_NAMES],
-        first_key=f"{identity.first_key:015x}" if identity.first_key else None,
-        copied_events=facts.copied_events,
-        title=facts.custom_title or facts.client_title,
-        branch=facts.branch,
-        headless=facts.headless,
-        ended=max(part.facts.ended for part in parts),
-        ending=tail.ending,
-        ending_time=tail.time,
-        ending_text=tail.text,
-        todos=list(facts.todos.values())[:MAX_NAMES],
-        events=[stored(event) for event in _events(db, session, parts)],
-        other_projects=list(others)[:MAX_NAMES],
-        main_project="" if main == identity.project else main,
-        continued_in=facts.continued_in,
-        dollars=sum(facts.dollars.values()) or None,
-        stretches=[StoredStretch(*astuple(s)) for file in files for s in stretches_in(db, file)],
-        spendings=[_stored_spending(s) for file in files for s in spendings_in(db, file)],
-    )
+class Keeper:
+    """Used while the write lock is held. A session that it misses stays marked as not kept."""
 
+    def __init__(self, db: sqlite3.Connection, places: Places) -> None:
+        self._db = db
+        self._places = places
+        self._growth: dict[str, list[Batch] | None] = {}
+        """Since the last commit. None for a session that has to be written whole."""
 
-def _stored_spending(s: Spending) -> StoredSpending:
-    tokens = s.input, s.output, s.cache_read, s.cache_write
-    return StoredSpending(f"{s.key:015x}", s.time, s.branch, s.model, *tokens)
+    def keep(self, sessions: Iterable[str]) -> None:
+        """A failure stops neither the other sessions nor the answer."""
+        for session in sessions:
+            if whole := bundle_of(self._db, session):
+                self._write(whole)
 
+    def catch_up(self, leaving: IndexedFile) -> None:
+        """To be called before a file's text leaves the index, which may have the last copy."""
+        session = leaving.identity.session
+        self._growth[session] = None
+        behind = "SELECT 1 FROM sessions WHERE id = ? AND origin = 'transcript' AND started"
+        if (
+            leaving.shown
+            and is_transcript(leaving.path)
+            and SESSION_ID.fullmatch(session)
+            and self._db.execute(f"{behind} AND NOT kept", (session,)).fetchone()
+            and (whole := bundle_of(self._db, session))
+            and (failure := self._write(whole))
+        ):
+            raise ReadbackError(
+                f"The transcript of session {session[:8]} is gone, and only the index has it. "
+                f"{failure} To let it go instead, set keep = false."
+            )
 
-def keep(db: sqlite3.Connection, places: Places, sessions: Iterable[str]) -> None:
-    for session in sessions:
-        # A session that outgrows the format keeps the last bundle that fitted.
-        with suppress(bundle.BundleError):
-            _write(bundle.path_in(places.make(places.archive), session), bundle_of(db, session))
-        db.execute("UPDATE sessions SET kept = 1 WHERE id = ?", (session,))
+    def note(self, batch: Batch, *, only_adds: bool) -> None:
+        """To be called for each batch that is about to be written."""
+        own = batch.entry.identity.session
+        for session in {own, *(session for session, _ in batch.history)}:
+            if session not in self._growth:
+                row = self._db.execute("SELECT kept FROM sessions WHERE id = ?", (session,))
+                self._growth[session] = [] if row.fetchone() == (1,) else None
+        if not (only_adds and batch.entry.shown):
+            self._growth[own] = None
+        elif (batches := self._growth[own]) is not None and is_transcript(batch.entry.path):
+            batches.append(batch)
 
+    def append(self) -> None:
+        """After a commit: add what was noted to the sessions that were level before it."""
+        growth, self._growth = self._growth, {}
+        for session, batches in growth.items():
+            sizes = "SELECT size, whole_size FROM archived WHERE session = ? AND NOT failed_at"
+            size, whole_size = self._db.execute(sizes, (session,)).fetchone() or (0, 0)
+            # Writing a file anew once it has doubled keeps it compact, at a bounded cost a byte.
+            if batches is None or not 0 < size < 2 * whole_size + SMALL_BYTES:
+                continue
+            if size != folder.size_of(bundle.path_in(self._places.archive, session)):
+                continue
+            if added := growth_of(self._db, session, batches):
+                self._write(added, onto=size)
+            else:
+                self._db.execute("UPDATE sessions SET kept = 1 WHERE id = ?", (session,))
 
-def catch_up(db: sqlite3.Connection, places: Places, session: str) -> None:
-    """Finish a bundle that was left to wait. Called before any of its text leaves the index."""
-    behind = "SELECT 1 FROM sessions WHERE id = ? AND origin = 'transcript' AND NOT kept"
-    if (
-        db.execute(behind, (session,)).fetchone()
-        and SESSION_ID.fullmatch(session)
-        and bundle.path_in(places.archive, session).exists()
-    ):
-        keep(db, places, [session])
-
-
-def _write(path: Path, fresh: Bundle) -> None:
-    if path.exists():
+    def _write(self, fresh: Bundle, onto: int | None = None) -> str:
+        """Returns why it failed, if it did."""
+        db, places, session = self._db, self._places, fresh.session
         try:
-            earlier = bundle.decode(path.read_bytes())
-        except bundle.BundleError:
-            # It may be a newer readback's, or repairable, so it is set aside and not replaced.
-            path.replace(path.with_name(f"{path.name}.unreadable-{time.time_ns()}"))
+            size = folder.store(places, places.archive, fresh, onto=onto)
+        except OSError as error:
+            db.execute("REPLACE INTO archived VALUES (?, 0, 0, ?)", (session, time.time()))
+            db.execute("UPDATE sessions SET kept = 0 WHERE id = ?", (session,))
+            path = bundle.path_in(places.archive, session)
+            failure = trouble.cannot_write(path, error.strerror or str(error))
+            trouble.record(places, failure)
+            return failure
+        if onto is None:
+            had_failed = failures(db)
+            db.execute("REPLACE INTO archived VALUES (?1, ?2, ?2, 0)", (session, size))
+            if had_failed and not failures(db):
+                trouble.clear(places)
         else:
-            if (fresh := merged(earlier, fresh)) == earlier:
-                return
-    write_atomically(path, bundle.encode(fresh))
+            db.execute("UPDATE archived SET size = ? WHERE session = ?", (size, session))
+        db.execute("UPDATE sessions SET kept = 1 WHERE id = ?", (session,))
+        return ""
 
 
-def _events(db: sqlite3.Connection, session: str, parts: list[Part]) -> list[Event]:
-    """The main conversation, with the prompts that only history.jsonl has; then each subagent."""
-    main, *others = (part.entry for part in parts)
-    typed = db.execute("SELECT id FROM files WHERE path = ?", (typed_history.path_for(session),))
-    files = [main.id, *(file for (file,) in typed)]
-    runs = [events_between(db, *span(file)) for file in files]
-    events = list(heapq.merge(*runs, key=lambda event: event.time))
-    for file in (*(entry.id for entry in others), *sources.subagent_files(db, main.path)):
-        events += events_between(db, *span(file))
-    return events
+def failures(db: sqlite3.Connection) -> int:
+    """How many sessions could not be archived at the last try."""
+    failed = "SELECT count(*) FROM archived JOIN sessions ON id = session WHERE failed_at"
+    return int(db.execute(f"{failed} AND origin = 'transcript'").fetchone()[0])

@@ -6,8 +6,7 @@ import time
 from collections.abc import Collection, Set
 from typing import NamedTuple
 
-from readback.archive.bundle import SESSION_ID, SUFFIX, path_in
-from readback.archive.folder import can_wait
+from readback.archive.bundle import SESSION_ID, SMALL_BYTES, SUFFIX
 from readback.config import Settings
 from readback.index.hidden import Rules, Visibility, current_rules
 from readback.index.sources import IndexedFile, Inventory, Scan
@@ -16,6 +15,8 @@ from readback.privacy import hiding
 from readback.transcripts.store import Stamp
 
 _KEEPABLE = "SELECT id FROM sessions WHERE origin = 'transcript' AND started"
+_RETRY_SECONDS = 60
+"""After a failure, so that a full disk does not make every call dear."""
 
 
 class Backlog(NamedTuple):
@@ -64,6 +65,8 @@ class Planner:
         self._flipped: list[str] = []
         self._archive_was_whole = -1
         self.visibility: Visibility
+        self.retry_before = 0.0
+        """A thorough plan tries again whatever could not be archived before this time."""
 
     def plan(
         self,
@@ -88,9 +91,9 @@ class Planner:
         gone = [entries[path] for path in differing if path not in files]
         flipped = [entries[path] for path in self._flipped if path in files]
         hidden = [entry for entry in flipped if entry.shown]
-        rewritten = [
-            entries[p] for p in changed if p in entries and not entries[p].has_grown(files[p])
-        ]
+        # A file of the archive never loses text, however it is rewritten.
+        known = (entries[p] for p in changed if p in entries and not p.startswith("archive/"))
+        rewritten = [entry for entry in known if not entry.has_grown(files[entry.path])]
         paths = {*changed, *(entry.path for entry in flipped if not entry.shown)}
         reads = {
             path: files[path]
@@ -159,23 +162,29 @@ class Planner:
             self._flipped = [p for p, e in entries.items() if e.shown != self.visibility.shows(e)]
 
     def _unkept(self, db: sqlite3.Connection, thorough: bool) -> list[str]:
-        folder = self._places.archive
-        rows = db.execute(f"{_KEEPABLE} AND NOT kept")
-        behind = [name for (name,) in rows if thorough or not can_wait(path_in(folder, name))]
+        resting = "SELECT session FROM archived WHERE failed_at AND failed_at BETWEEN ? AND ?"
+        now = time.time()
+        since = self.retry_before if thorough else now - _RETRY_SECONDS
+        rows = db.execute(f"{_KEEPABLE} AND NOT kept AND id NOT IN ({resting})", (since, now))
         return [
             session
-            for session in (*behind, *self._lost_from_archive(db))
+            for (session,) in (*rows, *self._changed_in_archive(db, thorough))
             if session not in self.visibility.hidden and SESSION_ID.fullmatch(session)
         ]
 
-    def _lost_from_archive(self, db: sqlite3.Connection) -> list[str]:
-        """Looked for only when the folder has changed."""
+    def _changed_in_archive(self, db: sqlite3.Connection, thorough: bool) -> list[tuple[str]]:
+        """Bundles that were deleted; if `thorough`, also those cut, replaced or worth tidying."""
         folder = self._places.archive
         modified = folder.stat().st_mtime_ns if folder.is_dir() else 0
-        if modified == self._archive_was_whole:
+        if modified == self._archive_was_whole and not thorough:
             return []
-        stored = set(os.listdir(folder)) if folder.is_dir() else set()
-        kept = db.execute(f"{_KEEPABLE} AND kept")
-        lost = [session for (session,) in kept if session + SUFFIX not in stored]
-        self._archive_was_whole = -1 if lost else modified
-        return lost
+        stored = {file.name: file for file in os.scandir(folder)} if folder.is_dir() else {}
+        written = f"SELECT * FROM archived WHERE session IN ({_KEEPABLE} AND kept)"
+        changed = [
+            (session,)
+            for session, size, whole_size, _ in db.execute(written)
+            if not (file := stored.get(session + SUFFIX))
+            or (thorough and (file.stat().st_size != size or whole_size < size <= SMALL_BYTES))
+        ]
+        self._archive_was_whole = -1 if changed else modified
+        return changed

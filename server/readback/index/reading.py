@@ -3,14 +3,17 @@
 import errno
 import os
 import time
+from functools import reduce
 from typing import BinaryIO, NamedTuple
 
 import msgspec
 
-from readback.archive import bundle
+from readback.archive.bundle import Held
 from readback.archive.conversion import restore
+from readback.archive.folder import salvage
+from readback.archive.merging import merged, remainder
 from readback.config import Settings
-from readback.index.sources import IndexedFile, bundle_path, source_of
+from readback.index.sources import BUNDLES, IndexedFile, bundle_files, source_of
 from readback.model.effort import Spending, Stretch
 from readback.model.events import AnyEvent
 from readback.model.session import Identity
@@ -36,6 +39,7 @@ class Job(NamedTuple):
     entry: IndexedFile | None = None
     """With `bookmark`, where the last pass stopped."""
     bookmark: bytes = b""
+    held: Held = Held()
 
 
 class Batch(msgspec.Struct, array_like=True):
@@ -49,6 +53,10 @@ class Batch(msgspec.Struct, array_like=True):
     more: bool = False
     postponed: bool = False
     """Nothing was learnt of the file, so the index must stay as it is."""
+
+    def take(self, draft: Draft) -> None:
+        self.events = list(draft.events.values())
+        self.stretches, self.spendings = draft.stretches, list(draft.spendings.values())
 
 
 class SourceReader:
@@ -74,19 +82,26 @@ class SourceReader:
         if source.kind == "ignored":
             return unread()
         try:
-            with self._open(job.path, source) as file:
+            if source.kind in BUNDLES:
+                return self._read_bundles(job, source, unread())
+            with self.store.open(job.path) as file:
                 return self._read(file, job, source, unread())
         except OSError as error:
             batch = unread("unreadable files")
             batch.postponed = error.errno in _PASSING_FAULTS
             return batch
-        except bundle.BundleError:
-            return unread("unreadable bundles")
 
-    def _open(self, path: str, source: Source) -> BinaryIO:
-        if source.kind in ("archive", "pulled"):
-            return bundle_path(self._places, path).open("rb")
-        return self.store.open(path)
+    def _read_bundles(self, job: Job, source: Source, batch: Batch) -> Batch:
+        entry = batch.entry
+        copies = [salvage(path.read_bytes()) for path in bundle_files(self._places, source)]
+        if not all(copy.is_whole for copy in copies):
+            entry.skipped = {"unreadable bundles": 1}
+        readable = [copy.found for copy in copies if copy.found]
+        if readable and (rest := remainder(reduce(merged, readable), job.held)):
+            draft = self.draft(entry.identity, batch.bookmark)
+            restore(rest, draft)
+            batch.take(draft)
+        return batch
 
     def _read(self, file: BinaryIO, job: Job, source: Source, batch: Batch) -> Batch:
         entry = batch.entry
@@ -106,8 +121,6 @@ class SourceReader:
         match source.kind:
             case "note":
                 read_note(file, draft, job.path)
-            case "archive" | "pulled":
-                restore(bundle.decode(file.read(bundle.MAX_BYTES)), draft)
             case "history":
                 for start, end, typed in typed_lines(file, draft.mark.offset):
                     draft.mark.offset = end
@@ -117,8 +130,7 @@ class SourceReader:
                 batch.more = read_pass(file, draft, source.agent)
                 if not draft.facts.moved_to:
                     follow_rename(entry.identity, source.folder)
-        batch.events = list(draft.events.values())
-        batch.stretches, batch.spendings = draft.stretches, list(draft.spendings.values())
+        batch.take(draft)
         entry.offset, entry.skipped = draft.mark.offset, draft.facts.skipped
         if batch.more:
             entry.stamp, entry.read_at = msgspec.structs.replace(entry.stamp, size=0), 0

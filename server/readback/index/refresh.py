@@ -1,16 +1,15 @@
 """Keeps the index equal to the disk. One process at a time writes, and no reader is refused."""
 
 import math
-import os
 import sqlite3
-import sys
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
+from readback.archive import moves
 from readback.config import Settings
-from readback.index import database, sources
+from readback.index import background, database, sources
 from readback.index.database import needs_scrub, scrub
 from readback.index.hidden import Lineage, Rules, current_rules
 from readback.index.plan import Backlog, Planner
@@ -18,7 +17,7 @@ from readback.index.sources import IndexedFile, Scan
 from readback.model.audience import Progress
 from readback.model.session import Identity
 from readback.paths import comparable
-from readback.places import Places
+from readback.places import Places, clear_drafts
 from readback.privacy.hiding import marker_paths
 from readback.privacy.switch import is_off
 from readback.transcripts.layout import HISTORY, PROJECTS, project_folder, slug
@@ -49,7 +48,7 @@ class Need(NamedTuple):
     """With a limit, large work goes to a background process and the answer may be partial."""
     background: bool = True
     thorough: bool = False
-    """Also rewrites the bundles that could wait."""
+    """Also checks and tidies the bundles, and tries again those that could not be written."""
 
 
 class Index:
@@ -65,6 +64,7 @@ class Index:
         self.places = places
         self.settings = settings
         self.store = Store(places.store)
+        moves.follow(places, will_write=bool(settings.keep or settings.sync.target))
         self._file = database.Database(places, settings)
         self.path = self._file.find_or_create()
         self.db = database.connect(self.path)
@@ -134,10 +134,24 @@ class Index:
         if need.background and needs_scrub(self.db):
             self._start_helper()
 
+    def mask_pulled(self) -> None:
+        """For the rest of a snapshot, leave out each session that has text from elsewhere."""
+        self.db.execute(
+            "INSERT OR IGNORE INTO masked SELECT session FROM files"
+            " WHERE path > 'pulled/' AND path < 'pulled0' AND EXISTS (SELECT 1 FROM events"
+            "  WHERE number BETWEEN files.id << ?1 AND ((files.id + 1) << ?1) - 1)",
+            (database.FILE_BITS,),
+        )
+
     def complete(self, scan: Scan) -> None:
         """Index everything, and wait until removed text has left the file's bytes."""
+        clear_drafts(self.places)
+        self._planner.retry_before = time.time()
         with self.snapshot(scan, Need(background=False, thorough=True)):
             pass
+        if self.settings.keep:  # Take in the new bundles now, and not in some answer's time.
+            with self.snapshot(self.scan(), Need(background=False)):
+                pass
         while needs_scrub(self.db):
             with self._file.writing(wait=1) as held:
                 if held and needs_scrub(self.db):
@@ -231,17 +245,5 @@ class Index:
             self.db.execute("INSERT INTO search (search) VALUES ('optimize')")
 
     def _start_helper(self) -> None:
-        """Run `readback index` apart from this process. It ends when the work does."""
-        import subprocess
-
-        if self._helper and self._helper.poll() is None:
-            return
-        self._helper = subprocess.Popen(
-            [sys.executable, "-P", "-m", "readback", "index"],
-            env=os.environ | self.places.environment(),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        if not self._helper or self._helper.poll() is not None:
+            self._helper = background.start_indexing(self.places)

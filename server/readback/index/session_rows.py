@@ -1,5 +1,6 @@
 """Derives a session's row, and which of its turns were rewound, from its files."""
 
+import math
 import sqlite3
 from collections import Counter
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import msgspec
 from readback.index.database import span
 from readback.index.hidden import Visibility
 from readback.index.rows import put_session, rows_of
-from readback.index.sources import IndexedFile, source_of, subagent_files
+from readback.index.sources import BUNDLES, IndexedFile, source_of, subagent_files
 from readback.model.events import Brief, Command, Event, Note, Prompt, Reply, Trigger
 from readback.model.session import Driver, FileFacts, Origin, Session, Tail
 from readback.model.turns import goal_of
@@ -17,7 +18,7 @@ from readback.paths import comparable
 from readback.text import clip
 from readback.transcripts.chain import in_effect
 from readback.transcripts.draft import Bookmark
-from readback.transcripts.layout import slug
+from readback.transcripts.layout import SourceKind, slug
 
 _ORIGINS: dict[str, Origin] = {"archive": "archive", "pulled": "pulled", "note": "note"}
 _TITLE_LENGTH = 100
@@ -27,23 +28,32 @@ class Part(NamedTuple):
     entry: IndexedFile
     facts: FileFacts
 
+    @property
+    def kind(self) -> SourceKind:
+        return source_of(self.entry.path).kind
+
+    @property
+    def is_bundle(self) -> bool:
+        return self.kind in BUNDLES
+
 
 def parts_of(db: sqlite3.Connection, session: str) -> list[Part]:
-    """A session's files, the main one first."""
+    """A session's files, the main one first. A bundle that adds nothing is left out."""
     rows = db.execute(
         "SELECT entry, bookmark FROM files WHERE session = ? AND entry IS NOT NULL", (session,)
     )
-    parts = [
-        Part(
-            msgspec.json.decode(entry, type=IndexedFile),
-            msgspec.msgpack.decode(bookmark, type=Bookmark).facts,
-        )
-        for entry, bookmark in rows
-    ]
+    parts = []
+    for entry, bookmark in rows:
+        mark = msgspec.msgpack.decode(bookmark, type=Bookmark)
+        part = Part(msgspec.json.decode(entry, type=IndexedFile), mark.facts)
+        if mark.events or not part.is_bundle:
+            parts.append(part)
     # Stable sorts, the deciding one last.
     parts.sort(key=lambda part: part.entry.path)
     parts.sort(key=lambda part: part.facts.ended, reverse=True)
-    parts.sort(key=lambda part: source_of(part.entry.path).kind == "agent")
+    parts.sort(key=lambda part: (part.is_bundle, part.kind == "pulled"))
+    # A deleted transcript can come back with bookkeeping alone, and is then not the main file.
+    parts.sort(key=lambda part: (part.kind == "agent", not part.facts.ended))
     return parts
 
 
@@ -56,21 +66,29 @@ def derive(
     if not parts:
         db.execute("DELETE FROM sessions WHERE id = ?", (session,))
         return
-    entry, facts = parts[0]
-    identity, source, tail = entry.identity, source_of(entry.path), facts.tail or Tail()
+    entry, source = parts[0].entry, source_of(parts[0].entry.path)
+    live = [part for part in parts if not part.is_bundle]
     # Of two transcripts of one session, either becomes the main one by growing.
-    if remark_rewound or any(source_of(part.entry.path).kind != "agent" for part in parts[1:]):
-        _mark_rewound(db, parts)
-    files = [*(part.entry.id for part in parts), *subagent_files(db, entry.path)]
+    if live and (remark_rewound or any(part.kind != "agent" for part in live[1:])):
+        _mark_rewound(db, live)
+    # A bundle may hold how the session began, or how it went on elsewhere.
+    copies = [parts[0], *(part for part in parts[1:] if part.is_bundle)]
+    facts = max(copies, key=lambda part: part.facts.ended).facts
+    tail = facts.tail or Tail()
+    if len(copies) > 1:
+        copies.sort(key=lambda part: _opening(db, part.entry.id)[0] or math.inf)
+    files = [part.entry.id for part in (*copies, *parts)]
+    files += [file for part in copies for file in subagent_files(db, part.entry.path)]
     started, title = next(filter(any, (_opening(db, file) for file in files)), (0, ""))
+    named = (part.facts.custom_title or part.facts.client_title for part in reversed(copies))
     # The main file may name no folder, when all that was recorded is a subagent's.
-    identity = next(
-        (part.entry.identity for part in parts if part.entry.identity.project), identity
-    )
+    identities = [part.entry.identity for part in parts]
+    identity = next((one for one in identities if one.project), entry.identity)
+    forked_from = identity.forked_from or copies[0].entry.identity.forked_from
     # A transcript moves to a worktree's folder, and is resumed from there.
     folders = [folder for folder in identity.folders if slug(folder) == slug(source.folder)]
     first = visibility.project_of_note(entry.path) if source.kind == "note" else identity.project
-    home, project = facts.moved_to or first, main_project(parts) or first
+    home, project = parts[0].facts.moved_to or first, main_project(parts) or first
     others = (name for part in parts for name in part.entry.identity.other_projects)
     row = Session(
         id=session,
@@ -82,13 +100,13 @@ def derive(
         first_project=first,
         home_project=home,
         folder=next(iter(folders or identity.folders), ""),
-        title=facts.custom_title or facts.client_title or title,
+        title=next(filter(None, named), title),
         branch=facts.branch,
         version=facts.version,
-        driver=_driver(facts),
+        driver=_driver([part.facts for part in copies]),
         work=sum(amount for part in parts for amount in part.facts.work.values()),
         continued_in=facts.continued_in,
-        dollars=sum(facts.dollars.values()) or None,
+        dollars=max(sum(part.facts.dollars.values()) for part in copies) or None,
         after_clear=facts.after_clear,
         started=started,
         ended=max(started, *(part.facts.ended for part in parts)),
@@ -97,7 +115,7 @@ def derive(
         ending_text=tail.text,
         turn_began=tail.turn_began,
         todos="\n".join(" ".join(todo.split()) for todo in facts.todos.values()),
-        forked_from=" ".join(identity.forked_from),
+        forked_from=" ".join(forked_from),
     )
     put_session(db, row)
 
@@ -124,11 +142,12 @@ def _file_under(db: sqlite3.Connection, session: str, main: str, others: set[str
     return str(min(main, row[0])) if row else main
 
 
-def _driver(facts: FileFacts) -> Driver:
+def _driver(copies: list[FileFacts]) -> Driver:
     """People work through the SDK too, in editors and on phones. A script asks only once."""
-    if not facts.prompts:
-        return facts.opened_by
-    return "script" if facts.headless and facts.prompts == 1 else "person"
+    prompts = sum(facts.prompts for facts in copies)
+    if not prompts:
+        return copies[0].opened_by
+    return "script" if copies[0].headless and prompts == 1 else "person"
 
 
 def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:

@@ -3,18 +3,23 @@
 import os
 import sqlite3
 import time
+from array import array
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from readback.archive.bundle import SUFFIX
+from readback.archive.bundle import SUFFIX, Held, path_in
+from readback.index.database import span
 from readback.model.session import Identity
 from readback.places import Places
-from readback.transcripts.layout import Source, SourceKind, source_in_store, stem_of
+from readback.transcripts.layout import PROJECTS, Source, SourceKind, source_in_store, stem_of
 from readback.transcripts.listing import Lister
 from readback.transcripts.store import Stamp, stamp_of
+
+BUNDLES = ("archive", "pulled")
+"""The sources of a session after its transcripts. Each gives only what those before it lack."""
 
 
 class Scan(NamedTuple):
@@ -31,26 +36,79 @@ def source_of(path: str) -> Source:
     return Source(kind, "".join(folders), name.removesuffix(SUFFIX))
 
 
-def bundle_path(places: Places, path: str) -> Path:
-    root, _, rest = path.partition("/")
-    return (places.archive if root == "archive" else places.pulled) / rest
+def is_transcript(path: str) -> bool:
+    return source_of(path).kind in ("main", "agent")
+
+
+def bundle_files(places: Places, source: Source) -> list[Path]:
+    """Of a pulled session, the copy of every machine that has pushed it."""
+    if source.kind == "archive":
+        return [path_in(places.archive, source.session)]
+    copies = (path_in(places.pulled / name, source.session) for name in _names(places.pulled))
+    return sorted(filter(Path.exists, copies))
 
 
 def scan(lister: Lister, places: Places) -> Scan:
     began = time.time_ns()
     files, markers = lister.look()
-    folders = {"archive": places.archive}
-    folders |= {f"pulled/{name}": places.pulled / name for name in sorted(_names(places.pulled))}
-    bundles = [(prefix, name) for prefix, folder in folders.items() for name in _names(folder)]
-    # A session has one source: its transcript, else the archive, else another machine.
-    present = (path for path, stamp in files.items() if stamp.size) if bundles else ()
-    taken = set(map(stem_of, present))
-    for prefix, name in bundles:
-        if name.endswith(SUFFIX) and (session := name.removesuffix(SUFFIX)) not in taken:
-            with suppress(OSError):
-                files[f"{prefix}/{name}"] = stamp_of(os.stat(f"{folders[prefix]}/{name}"))
-                taken.add(session)
+    files |= _archived(places, files)
+    files |= _pulled(places)
     return Scan(began, files, markers)
+
+
+def _archived(places: Places, in_store: dict[str, Stamp]) -> dict[str, Stamp]:
+    try:
+        bundles = [file for file in os.scandir(places.archive) if file.name.endswith(SUFFIX)]
+    except OSError:
+        return {}
+    found, live = {}, {stem_of(path) for path, stamp in in_store.items() if stamp.size}
+    for file in bundles:
+        with suppress(OSError):
+            if file.name.removesuffix(SUFFIX) in live:
+                # It grows with its transcript, so only its being replaced can bring anything new.
+                found[f"archive/{file.name}"] = Stamp(0, 0, 0, file.inode(), 0)
+            else:
+                found[f"archive/{file.name}"] = stamp_of(os.stat(file))
+    return found
+
+
+def _pulled(places: Places) -> dict[str, Stamp]:
+    """The copies of a session are one source, named for the machine that has most of it."""
+    copies: dict[str, list[tuple[str, Stamp]]] = {}
+    folder = places.pulled
+    for machine in sorted(_names(folder)):
+        for name in _names(folder / machine):
+            with suppress(OSError):
+                stamp = stamp_of(os.stat(f"{folder}/{machine}/{name}"))
+                copies.setdefault(name, []).append((machine, stamp))
+    found = {}
+    for name, each in copies.items():
+        if name.endswith(SUFFIX):
+            machine, largest = max(each, key=lambda copy: copy[1].size)
+            found[f"pulled/{machine}/{name}"] = msgspec.structs.replace(
+                largest,
+                size=sum(stamp.size for _, stamp in each),
+                modified_ns=max(stamp.modified_ns for _, stamp in each),
+            )
+    return found
+
+
+def held_before(db: sqlite3.Connection, source: Source) -> Held:
+    """What the index has of a bundle's session from the sources that come before it."""
+    roots = (PROJECTS, *BUNDLES[: BUNDLES.index(source.kind)])
+    keys = array("q")
+    stretches: list[tuple[int, int]] = []
+    files = db.execute("SELECT id, path FROM files WHERE session = ?", (source.session,))
+    for file, path in files.fetchall():
+        if path.partition("/")[0] in roots:
+            rows = db.execute(
+                "SELECT key FROM events WHERE number BETWEEN ? AND ?"
+                " UNION ALL SELECT key FROM spendings WHERE file = ?",
+                (*span(file), file),
+            )
+            keys.extend(key for (key,) in rows)
+            stretches += db.execute("SELECT start, end FROM stretches WHERE file = ?", (file,))
+    return Held(keys, stretches)
 
 
 def _names(folder: Path) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from readback.index.reading import SourceReader
 from readback.model.events import AnyEvent, Prompt
 from readback.model.session import Identity
 from readback.transcripts.draft import Bookmark, Draft
-from readback.transcripts.layout import HISTORY, PROJECTS
+from readback.transcripts.layout import HISTORY, project_folder
 from readback.transcripts.side_files import typed_lines
 from readback.transcripts.store import Store
 from readback.transcripts.typed import without_wrappers
@@ -36,9 +36,9 @@ def missing_prompts(db: sqlite3.Connection, session: str, reader: SourceReader) 
     """A prompt that is matched is marked, and not sought again while the transcript only grows."""
     unmatched = "SELECT offset FROM history WHERE session = ? AND NOT matched"
     offsets = [offset for (offset,) in db.execute(unmatched, (session,))]
-    transcripts = f"SELECT id FROM files WHERE session = ? AND path LIKE '{PROJECTS}/%'"
-    files = [file for (file,) in db.execute(transcripts, (session,))] if offsets else []
-    if not files:
+    sources = "SELECT id, path FROM files WHERE session = ? AND path != ?"
+    files = dict(db.execute(sources, (session, path_for(session)))) if offsets else {}
+    if not any(map(project_folder, files.values())):
         return []
     draft = reader.draft(Identity(session), Bookmark())
     missing = sought = list(_prompts_at(reader.store, offsets, draft))
@@ -67,7 +67,7 @@ def _prompts_at(store: Store, offsets: list[int], draft: Draft) -> Iterator[_Sou
                     yield _Sought(offset, entry.timestamp, text, sample)
 
 
-def _typed_in(db: sqlite3.Connection, files: list[int]) -> Iterator[str]:
+def _typed_in(db: sqlite3.Connection, files: Iterable[int]) -> Iterator[str]:
     """What the person typed, many texts to a string, the latest first."""
     typed = (
         "SELECT text FROM events WHERE number BETWEEN ? AND ?"

@@ -3,15 +3,15 @@
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from readback.config import Settings
-from readback.index.keeping import catch_up, keep
+from readback.index.keeping import Keeper
 from readback.index.plan import Backlog, Planner
 from readback.index.reading import Batch, Job, SourceReader
-from readback.index.sources import IndexedFile, Scan, source_of
+from readback.index.sources import BUNDLES, IndexedFile, Scan, held_before, source_of
 from readback.index.worktrees import Worktrees
-from readback.index.writer import Writer
+from readback.index.writer import Writer, comes_after_all_rewinds
 from readback.model.audience import Progress
 from readback.places import Places
 from readback.privacy.switch import is_off
@@ -31,14 +31,16 @@ class Updater:
         self._places = places
         self._settings = settings
         self._reader = SourceReader(places, settings)
+        self._keeper: Keeper | None = None
 
     def run(self, plan: Backlog, scan: Scan, progress: Progress | None) -> None:
         """`progress` is told of each file's bytes as it is done."""
         total = sum(stamp.size for stamp in plan.reads.values())
-        # Before anything is removed: the index may hold the last copy of a deleted session.
-        keep(self._db, self._places, plan.unkept)
-        for entry in (*plan.gone, *plan.hidden):
-            self._catch_up(entry)
+        self._keeper = Keeper(self._db, self._places) if self._settings.keep else None
+        if self._keeper:
+            self._keeper.keep(plan.unkept)
+            for entry in plan.gone:
+                self._catch_up(self._keeper, entry)
         writer = Writer(self._db, self._reader)
         generation = self._planner.inventory.generation
         try:
@@ -47,10 +49,9 @@ class Updater:
             for entry in plan.hidden:
                 writer.withhold(entry)
             self._commit(writer)
-            # Notes come last, when the transcripts have named their projects.
-            notes = [path for path in plan.reads if is_note(path)]
-            others = [path for path in plan.reads if not is_note(path)]
-            for paths, parallel in ((others, plan.cost > _PARALLEL_FROM), (notes, False)):
+            for paths in _in_stages(plan.reads):
+                cost = sum(self._planner.cost(path, plan.reads[path]) for path in paths)
+                parallel = cost > _PARALLEL_FROM and not is_note(paths[0])
                 for size in self._read(writer, paths, scan, parallel=parallel):
                     if progress:
                         progress(size, total)
@@ -79,8 +80,7 @@ class Updater:
             if old and batch.appended and entry.shown and not old.shown:
                 jobs.appendleft(Job(entry.path, scan.files[entry.path]))
                 continue
-            if old and not (batch.appended and entry.shown):
-                self._catch_up(old)
+            self._tell_keeper(batch, old)
             writer.write(batch, old)
             if batch.more or time.monotonic() > commit_due:
                 self._commit(writer)
@@ -92,9 +92,19 @@ class Updater:
                 yield entry.stamp.size
         self._commit(writer)
 
-    def _catch_up(self, leaving: IndexedFile) -> None:
-        if self._settings.keep and leaving.shown:
-            catch_up(self._db, self._places, leaving.identity.session)
+    def _tell_keeper(self, batch: Batch, old: IndexedFile | None) -> None:
+        if not self._keeper:
+            return
+        if old and not batch.appended:
+            self._catch_up(self._keeper, old)
+        kind = source_of(batch.entry.path).kind
+        only_adds = kind == "agent" or bool(old and comes_after_all_rewinds(batch, old))
+        # A bundle that adds nothing leaves its session as it was.
+        self._keeper.note(batch, only_adds=only_adds or (kind in BUNDLES and not batch.events))
+
+    def _catch_up(self, keeper: Keeper, leaving: IndexedFile) -> None:
+        if leaving.identity.session not in self._planner.visibility.hidden:
+            keeper.catch_up(leaving)
 
     def _batches(self, jobs: deque[Job], parallel: bool) -> Iterator[Batch]:
         if parallel:
@@ -105,6 +115,8 @@ class Updater:
             yield self._reader.read(jobs.popleft())
 
     def _job(self, path: str, scan: Scan) -> Job:
+        if (source := source_of(path)).kind in BUNDLES:
+            return Job(path, scan.files[path], held=held_before(self._db, source))
         entry = self._planner.inventory.entries.get(path)
         if not entry or not (entry.has_grown(scan.files[path]) or not entry.read_at):
             return Job(path, scan.files[path])
@@ -114,6 +126,8 @@ class Updater:
     def _commit(self, writer: Writer) -> None:
         writer.commit(self._planner.visibility)
         self._planner.inventory.load(self._db)
+        if self._keeper:
+            self._keeper.append()
 
     def _replace_notes(self, writer: Writer, scan: Scan) -> None:
         """A note's project comes from other files, so it can change when they do."""
@@ -124,3 +138,11 @@ class Updater:
             if note in notes and notes[note] != self._planner.visibility.project_of_note(path):
                 writer.touch(note)
         self._commit(writer)
+
+
+def _in_stages(paths: Iterable[str]) -> list[list[str]]:
+    """A bundle is read for what the transcripts lack, and a note's project comes from both."""
+    stages: dict[str, list[str]] = {name: [] for name in ("transcripts", *BUNDLES, "note")}
+    for path in paths:
+        stages.get(source_of(path).kind, stages["transcripts"]).append(path)
+    return list(stages.values())

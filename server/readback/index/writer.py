@@ -12,7 +12,7 @@ from readback.index.hidden import Visibility
 from readback.index.reading import Batch, SourceReader
 from readback.index.rows import events_between, put_effort, put_events
 from readback.index.session_rows import derive
-from readback.index.sources import IndexedFile, source_of, subagent_files
+from readback.index.sources import BUNDLES, IndexedFile, source_of, subagent_files
 from readback.model.events import TYPED, Event
 from readback.transcripts.draft import Bookmark
 
@@ -41,9 +41,9 @@ class Writer:
         self._save(entry, mark if entry.shown else Bookmark(mark.offset, mark.fingerprint))
         if file_claim:
             self._sharing.update(copies.affected_by_growth(db, entry.id, file_claim))
-        if not (old and _comes_after_all_rewinds(batch, old)):
+        if not (old and comes_after_all_rewinds(batch, old)):
             self._remarked.add(entry.identity.session)
-        if entry.shown and source_of(entry.path).kind in ("archive", "pulled"):
+        if entry.shown and source_of(entry.path).kind in BUNDLES:
             self._put_bundle(entry, batch.events)
         elif entry.shown:
             self._put_events(entry.id, batch.events, appended=bool(old))
@@ -70,6 +70,7 @@ class Writer:
         db.execute("UPDATE history SET matched = 0 WHERE session = ?", (entry.identity.session,))
         self._retyped.add(entry.identity.session)
         self._remarked.add(entry.identity.session)
+        self._read_bundles_again(entry)
         if source_of(entry.path).kind == "history":
             self._retyped.update(row[0] for row in db.execute("SELECT session FROM history"))
             db.execute("DELETE FROM history")
@@ -95,6 +96,21 @@ class Writer:
             self._db.execute("BEGIN IMMEDIATE")
             self._db.execute("UPDATE state SET revision = revision + 1")
         return self._db
+
+    def _read_bundles_again(self, removed: IndexedFile) -> None:
+        """They were read for what this file lacked, and may now have more to give."""
+        kind = source_of(removed.path).kind
+        later = BUNDLES[BUNDLES.index(kind) + 1 :] if kind in BUNDLES else BUNDLES
+        theirs = "SELECT path, entry FROM files WHERE session = ?1 AND ?1 != '' AND entry NOTNULL"
+        for path, raw in self._db.execute(theirs, (removed.identity.session,)).fetchall():
+            if source_of(path).kind in later:
+                entry = msgspec.json.decode(raw, type=IndexedFile)
+                entry.stamp, entry.read_at = msgspec.structs.replace(entry.stamp, size=-1), 0
+                self._db.execute(
+                    "UPDATE files SET entry = ?, revision = (SELECT revision FROM state)"
+                    " WHERE id = ?",
+                    (msgspec.json.encode(entry), entry.id),
+                )
 
     def _new_file(self, path: str, session: str = "") -> int:
         cursor = self._db.execute(
@@ -163,7 +179,7 @@ class Writer:
             self._put_events(self._new_file(path, session), events, appended=False)
 
 
-def _comes_after_all_rewinds(batch: Batch, old: IndexedFile) -> bool:
+def comes_after_all_rewinds(batch: Batch, old: IndexedFile) -> bool:
     """Whether a batch only carries a main transcript on, and so moves no mark."""
     if source_of(old.path).kind != "main":
         return False

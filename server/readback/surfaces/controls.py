@@ -14,7 +14,7 @@ from readback.errors import UsageError
 from readback.gate.gate import Gate
 from readback.gate.outgoing import document
 from readback.model.audience import Surface
-from readback.places import HOME_HOLDS, Places
+from readback.places import IRREPLACEABLE, REPLACEABLE, Places
 from readback.privacy import audit, switch
 from readback.privacy.inert import printable
 from readback.privacy.redaction.engine import Redactor
@@ -203,8 +203,14 @@ def _install_options(parser: ArgumentParser, *, undo: bool = False) -> None:
     )
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and stop")
     if undo:
+        parser.add_argument("--purge", action="store_true", help=f"also delete {REPLACEABLE}")
         parser.add_argument(
-            "--purge", action="store_true", help=f"also delete {HOME_HOLDS}, for good"
+            "--also",
+            action="extend",
+            nargs="+",
+            default=[],
+            choices=IRREPLACEABLE,
+            help=f"with --purge, delete for good: {'; '.join(IRREPLACEABLE.values())}",
         )
 
 
@@ -217,8 +223,14 @@ def _install(options: Namespace) -> int:
 def _uninstall(options: Namespace) -> int:
     from readback.admin.install import uninstall
 
+    if options.also and not options.purge:
+        raise UsageError("--also goes with --purge. Nothing was changed.")
     return uninstall(
-        Places.find(), options.target, dry_run=options.dry_run, with_data=options.purge
+        Places.find(),
+        options.target,
+        dry_run=options.dry_run,
+        with_data=options.purge,
+        also=options.also,
     )
 
 

@@ -1,4 +1,4 @@
-"""The plugin's hooks. They never wait, never block and never show an error."""
+"""The plugin's hooks. They never wait, never block and never show an error of their own."""
 
 import json
 import sys
@@ -20,18 +20,34 @@ def main() -> int:
     with suppress(Exception):
         event = json.loads(sys.stdin.buffer.read(1 << 22))
         gate = Gate(Places.find(), "hook")
-        failed = event.get("hook_event_name") == "PostToolUseFailure"
-        sys.stdout.write(on_failure(gate, event) if failed else on_session_start(gate, event))
+        match event.get("hook_event_name"):
+            case "PostToolUseFailure":
+                sys.stdout.write(on_failure(gate, event))
+            case "SessionEnd":
+                gate.keep_in_background()
+            case _:
+                sys.stdout.write(on_session_start(gate, event))
     return 0
 
 
 def on_session_start(gate: Gate, event: dict[str, Any]) -> str:
+    output: dict[str, Any] = {}
+    if trouble := gate.keeping_trouble():
+        output["systemMessage"] = f"readback: {trouble}"  # Shown to the person, not the model.
+    with suppress(Exception):
+        output |= _context_at_start(gate, event)
+    # A session that was killed had no end, and the client cleans up a few seconds from now.
+    gate.keep_in_background()
+    return json.dumps(output) if output else ""
+
+
+def _context_at_start(gate: Gate, event: dict[str, Any]) -> dict[str, Any]:
     source, wanted = event.get("source", "startup"), config.load(gate.places).hooks
     if source == "compact" and wanted.compaction:
         return _ask(gate, catalog.AFTER_COMPACTION, {}, event, "SessionStart")
     if source in ("startup", "clear") and wanted.session_start:
         return _ask(gate, catalog.NEW_SESSION, {}, event, "SessionStart")
-    return ""
+    return {}
 
 
 def on_failure(gate: Gate, event: dict[str, Any]) -> str:
@@ -41,15 +57,16 @@ def on_failure(gate: Gate, event: dict[str, Any]) -> str:
             and config.load(gate.places).hooks.fixes
         ):
             error = str(event.get("error", ""))[-catalog.MAX_TRACEBACK :]
-            return _ask(gate, catalog.AFTER_FAILURE, {"error": error}, event, "PostToolUseFailure")
+            said = _ask(gate, catalog.AFTER_FAILURE, {"error": error}, event, "PostToolUseFailure")
+            return json.dumps(said) if said else ""
     return ""
 
 
 def _ask(
     gate: Gate, tool: Tool, arguments: dict[str, str], event: dict[str, Any], name: str
-) -> str:
+) -> dict[str, Any]:
     session, folder = str(event.get("session_id", "")), str(event.get("cwd", ""))
     audience = Audience(session=session, folder=folder, is_hook=True)
     text = folder and gate.ask(tool, arguments, audience).text
     output = {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
-    return json.dumps(output) if text else ""
+    return output if text else {}

@@ -92,7 +92,9 @@ def serve(gate: Gate) -> None:
     # The SDK logs what it cannot parse, and that may hold a secret.
     logging.disable()
     anyio.run(run)
-    # Standard input has closed. A call that is still waiting for the index has no one to answer.
+    # Standard input has closed, which without the plugin's hooks is the only sign of an end.
+    gate.keep_in_background()
+    # A call that is still waiting for the index has no one to answer.
     os._exit(0)
 
 

@@ -8,7 +8,8 @@ from typing import Literal
 from msgspec import Struct
 
 from readback import periods
-from readback.archive import ledger, sync_state
+from readback.archive import bundle, ledger, sync_state
+from readback.archive.merging import joined
 from readback.config import Settings
 from readback.errors import ReadbackError
 from readback.gate.gate import Gate
@@ -19,7 +20,7 @@ from readback.privacy import audit
 from readback.privacy.redaction import Redactor
 from readback.sync import manifest
 from readback.sync.encryption import Keys
-from readback.sync.target import Target
+from readback.sync.target import MAX_FILE_BYTES, Target
 from readback.text import count
 
 Action = Literal["push", "re-encrypt", "withdraw", "pull", "remove", "skip"]
@@ -99,6 +100,11 @@ class Link:
 
     def save(self) -> None:
         ledger.save(self.folder, self.ledger)
+
+
+def open_bundle(data: bytes) -> bundle.Bundle:
+    """Anyone who can write to the target could send a small file that inflates without end."""
+    return joined(list(bundle.volumes(data, MAX_FILE_BYTES)))
 
 
 def require_target(settings: Settings) -> None:

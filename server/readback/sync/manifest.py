@@ -1,6 +1,7 @@
 """The manifest: one encrypted file in each prefix that says whose it is and what it holds."""
 
 import re
+from hashlib import blake2b
 from typing import Annotated
 
 import msgspec
@@ -23,6 +24,17 @@ class Manifest(Struct):
     sessions: dict[SessionId, Upload]
     withdrawn: list[SessionId]
     """Only this removes a pulled copy. A session that is merely absent stays."""
+    # 0.1.0 neither writes nor reads the rest.
+    writer: str = ""
+    """The last characters of its own key."""
+    forgotten: list[SessionId] = []
+    """Those of the withdrawn that are gone for good, whoever else has pushed a copy."""
+    proof: str = ""
+
+
+def proof_of(forgotten: list[str], salt: str) -> str:
+    """age does not sign, and a forged list must not make a writer delete from its own archive."""
+    return blake2b(" ".join(forgotten).encode(), key=salt.encode(), digest_size=16).hexdigest()
 
 
 def encode(manifest: Manifest) -> bytes:

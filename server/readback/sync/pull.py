@@ -6,16 +6,16 @@ from itertools import chain, count
 from pathlib import Path
 
 from readback import periods
-from readback.archive import bundle, ledger, sync_state
+from readback.archive import bundle, folder, ledger, sync_state
 from readback.archive.bundle import BundleError
-from readback.archive.folder import delete_bundles
 from readback.archive.ledger import Peer, Upload
-from readback.places import write_atomically
 from readback.privacy import hiding
 from readback.sync import manifest
 from readback.sync.encryption import NotForUsError, fingerprint
+from readback.sync.erasing import recall_forgotten
+from readback.sync.holdings import Holdings
 from readback.sync.leaving import portable
-from readback.sync.link import Link, Report, Step
+from readback.sync.link import Link, Report, Step, open_bundle
 from readback.sync.manifest import Manifest
 from readback.sync.target import DeniedError
 
@@ -23,20 +23,45 @@ _SAVE_SECONDS = 1.0
 
 
 def pull(link: Link, report: Report) -> None:
+    _recall(link)
     # This home's other config folders are left alone, so that accounts do not mix.
     own = {other.prefix for _, other in ledger.everywhere(link.places)}
     others = [prefix for prefix in link.prefixes if prefix not in own]
     if not others:
         report.notes.append("No other machine has pushed to this target yet.")
     try:
-        for prefix in others:
-            _Pull(link, report, prefix).run()
+        pulls = [_Pull(link, report, prefix) for prefix in others]
+        # Every manifest first: one may say that a session which another lists is forgotten.
+        for one, listed in [(one, one.read_manifest()) for one in pulls]:
+            if listed:
+                one.run(listed)
     finally:
         link.save()
+        _remove_what_others_forgot(link, report)
         # `forget` may have run meanwhile.
-        delete_bundles(link.places, hiding.load(link.places).forgotten)
+        folder.delete_bundles(link.places, hiding.load(link.places).forgotten)
     link.refresh_index()
     sync_state.update(link.folder, pulled_at=periods.now(), skipped=report.count("skip"), failed="")
+
+
+def _recall(link: Link) -> None:
+    """The rest of what this writer's own manifest says is for a push to act on."""
+    Holdings(link)
+    recall_forgotten(link)
+    link.ledger = ledger.load(link.folder)
+
+
+def _forgotten_by_others(link: Link) -> set[str]:
+    return {session for peer in link.ledger.peers.values() for session in peer.forgotten}
+
+
+def _remove_what_others_forgot(link: Link, report: Report) -> None:
+    """Every pulled copy, from whichever machine. This machine's own history is not theirs."""
+    forgotten = _forgotten_by_others(link)
+    for path in link.places.pulled.glob(f"*/*{bundle.SUFFIX}*") if forgotten else ():
+        if (session := folder.session_in(path)) in forgotten:
+            path.unlink()
+            report.steps.append(Step("remove", session, path.parent.name))
 
 
 class _Pull:
@@ -50,7 +75,7 @@ class _Pull:
     def _folder(self) -> Path:
         return self._link.places.pulled / self._peer.folder
 
-    def run(self) -> None:
+    def read_manifest(self) -> Manifest | None:
         link, peer = self._link, self._peer
         try:
             listed = self._manifest()
@@ -59,15 +84,24 @@ class _Pull:
                 f"{peer.folder or 'Another machine'} does not encrypt to this one. There, run "
                 f"`readback sync init TARGET --recipient {link.keys.public}` and push."
             )
-            return
+            return None
         except BundleError as error:
             self._skip("", manifest.NAME, error)
-            return
+            return None
         peer.serial = listed.serial
         self._settle_folder(listed.machine)
+        peer.forgotten.update(listed.forgotten)
+        return listed
+
+    def run(self, listed: Manifest) -> None:
+        link, gone = self._link, _forgotten_by_others(self._link)
         for session in listed.withdrawn:
             self._remove(session)
-        wanted = {name: at for name, at in listed.sessions.items() if self._wants(name, at)}
+        wanted = {
+            name: at
+            for name, at in listed.sessions.items()
+            if name not in gone and self._wants(name, at)
+        }
         total, saved = sum(listing.size for listing in wanted.values()), time.monotonic()
         with link.progress("Pulling") as advance:
             for session, listing in wanted.items():
@@ -103,10 +137,10 @@ class _Pull:
             choices = chain([name], (f"{name}-{number}" for number in count(2)))
             peer.name, peer.former_folder = name, peer.folder
             peer.folder = next(
-                folder
-                for folder in choices
-                if folder.casefold() not in taken
-                and not (peer.former_folder and (link.places.pulled / folder).exists())
+                choice
+                for choice in choices
+                if choice.casefold() not in taken
+                and not (peer.former_folder and (link.places.pulled / choice).exists())
             )
             link.ledger.peers[self._prefix] = peer
             link.save()
@@ -137,16 +171,14 @@ class _Pull:
         data = link.fetch(self._prefix, listing.file, self._files[listing.file])
         if sha256(data).hexdigest() != listing.digest:
             raise BundleError("it is not the file that its manifest lists")
-        found = bundle.decode(data)
+        found = open_bundle(data)
         # The index gives memory notes ids of that form.
         if found.session != session or session.startswith("note-"):
             raise BundleError("it holds another session than it should")
         if self._forgotten.intersection(found.forked_from):
             hiding.forget(link.places, [session])
             return
-        link.places.make(self._folder)
-        data = bundle.encode(portable(found, link.redact))
-        write_atomically(bundle.path_in(self._folder, session), data)
+        folder.store(link.places, self._folder, portable(found, link.redact))
         self._peer.digests[session] = listing.digest
         self._report.steps.append(Step("pull", session, self._peer.folder, listing.size))
 

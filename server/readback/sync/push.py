@@ -1,163 +1,177 @@
 """Brings this config folder's prefix at the target up to date.
 
 A file's name follows from its content, so none changes once written, and a push that was killed
-finds its own work there. The manifest is written after the files that it lists, and files are
-deleted only once it has stopped listing them.
+finds its own work there. The manifest is written after the files that it lists, and a file is
+deleted only once all that it holds is in a listed file or in the archive, or was forgotten.
 """
 
-import re
-from collections.abc import Set
-from contextlib import suppress
+from functools import reduce
 from hashlib import blake2b, sha256
 
 from msgspec.structs import replace
 
 from readback import periods
-from readback.archive import bundle, sync_state
-from readback.archive.bundle import SESSION_ID, BundleError
+from readback.archive import bundle, folder, sync_state
+from readback.archive.bundle import SESSION_ID, Bundle, BundleError
 from readback.archive.ledger import Pushed, Upload
+from readback.archive.merging import merged
 from readback.history.session_queries import SessionQueries
-from readback.index.keeping import bundle_of
-from readback.index.session_rows import parts_of
-from readback.index.sources import source_of
+from readback.index.bundling import bundle_of
 from readback.model.session import Identity, Scope, Session, place
 from readback.privacy import hiding
 from readback.sync import manifest
 from readback.sync.address import machine_name_of
+from readback.sync.encryption import fingerprint
+from readback.sync.erasing import erase_earlier_copies, recall_forgotten
+from readback.sync.holdings import Holdings, identity_of, stem
 from readback.sync.leaving import is_chosen, names_project, portable
 from readback.sync.link import Action, Link, Report, Step
 from readback.sync.manifest import Manifest
 from readback.text import clip, count
 
-_OURS = re.compile(r"[0-9a-f]{32}\.age|\..*\.age\.tmp")
-
 
 def push(link: Link, report: Report, *, dry_run: bool = False) -> None:
+    holdings = Holdings(link)
+    if not dry_run:
+        recall_forgotten(link)
     link.refresh_index()
-    _Push(link, report, dry_run).run()
+    _Push(link, holdings, report, dry_run).run()
 
 
 class _Push:
-    def __init__(self, link: Link, report: Report, dry_run: bool) -> None:
-        self._link, self._report, self._dry_run = link, report, dry_run
-        self._ledger, self._db = link.ledger, link.index.db
+    def __init__(self, link: Link, holdings: Holdings, report: Report, dry_run: bool) -> None:
+        self._link, self._holdings, self._report, self._dry_run = link, holdings, report, dry_run
+        self._ledger, self._db, self._files = link.ledger, link.index.db, holdings.files
         self._patterns = link.settings.sync.projects
         self._machine = machine_name_of(link.settings.sync.machine)
-        self._files = link.target.files(link.ledger.prefix)
-        self._published: Manifest | None = None
-        with suppress(BundleError):
-            self._published = link.manifest_of(link.ledger.prefix, self._files)
 
     def run(self) -> None:
-        link, ledger = self._link, self._ledger
-        self._adopt_newer_manifest()
-        hidden = link.index.hidden(
-            link.scan, [pushed.identity for pushed in ledger.pushed.values()]
-        )
+        link, ledger, holdings = self._link, self._ledger, self._holdings
+        holdings.read_strangers()
+        hidden = link.index.hidden(link.scan, holdings.identities.values()) | ledger.forgotten
         if not self._dry_run:
             link.save()
             sync_state.update(link.folder, push_due=True)
         # First, so that no long or failing upload holds it up.
         self._withdraw(hidden)
         local = SessionQueries(self._db).active(Scope(local=True))
-        here = {session.id: session for session in local if session.id not in hidden}
-        projects = {name: pushed.identity.project for name, pushed in ledger.pushed.items()}
-        projects |= {
-            name: s.first_project for name, s in here.items() if SESSION_ID.fullmatch(name)
-        }
+        here = {s.id: s for s in local if s.id not in hidden and SESSION_ID.fullmatch(s.id)}
+        there = holdings.identities.items()
+        # What this writer hid, and still has at the target, comes back once it is not hidden.
+        gone = hidden | (ledger.withdrawn - ledger.hidden.keys())
+        projects = {name: one.project for name, one in there if name not in gone}
+        projects |= {name: session.first_project for name, session in here.items()}
         chosen = {p for p in set(projects.values()) if is_chosen(p, self._patterns)}
         sessions = sorted(name for name, project in projects.items() if project in chosen)
         with link.progress("Pushing") as advance:
             for session in sessions:
                 try:
-                    if session not in here or not self._send_indexed(here[session]):
-                        self._encrypt_again(session)
+                    self._update(session, here.get(session))
                 except BundleError as error:
                     self._report.steps.append(Step("skip", session, str(error)))
                 advance(1, len(sessions))
-        self._withdraw(set(hiding.load(link.places).forgotten))
+        # `forget` may have run meanwhile.
+        forgotten = set(hiding.load(link.places).forgotten)
+        self._withdraw(forgotten)
+        erase_earlier_copies(link, self._report, forgotten, dry_run=self._dry_run)
+        self._explain_doubt()
         self._explain_choice(chosen, len(ledger.pushed.keys() - set(sessions)))
         if not self._dry_run:
             self._publish()
-            self._sweep({pushed.listing.file for pushed in ledger.pushed.values()})
+            self._delete_replaced()
+            link.save()
             done = {"pushed_at": periods.now(), "pushed": len(self._listed())}
             sync_state.update(link.folder, push_due=False, failed="", **done)
 
-    def _adopt_newer_manifest(self) -> None:
-        """This home was restored from a backup, or copied. What the target lists must survive."""
-        ledger, published = self._ledger, self._published
-        if not published or published.serial <= ledger.serial:
+    def _withdraw(self, hidden: set[str]) -> None:
+        link, ledger, holdings = self._link, self._ledger, self._holdings
+        gone, forgotten = hidden & ledger.sessions(), hiding.load(link.places).forgotten
+        for session in sorted(gone):
+            if holdings.withdraw(session):
+                self._report.steps.append(Step("withdraw", session))
+                ledger.hidden[session] = holdings.identities.get(session, Identity(session))
+            parents = holdings.identities.get(session, Identity()).forked_from
+            if not forgotten.isdisjoint([session, *parents]):
+                ledger.forgotten.add(session)
+        if self._dry_run or not gone:
             return
-        ledger.serial = published.serial
-        ledger.withdrawn.update(published.withdrawn)
-        for session in published.withdrawn:
-            ledger.pushed.pop(session, None)
-        for session, listing in published.sessions.items():
-            known = ledger.pushed.get(session)
-            ledger.pushed[session] = Pushed(listing, known.identity if known else Identity(session))
-            ledger.withdrawn.discard(session)
-        self._report.notes.append(
-            "A copy of this readback folder has pushed here too. If it is on another machine, "
-            f"delete {self._link.folder} on one of the two, so that each can pull from the other."
-        )
+        files = {f: name for f, name in (ledger.unmerged | ledger.replaced).items() if name in gone}
+        erased = [file for file, session in files.items() if session in ledger.forgotten]
+        saved = [file for file in files if file not in erased and self._bring_home(file)]
+        self._publish()
+        holdings.delete(erased if holdings.is_in_doubt else erased + saved)
+        waiting = set(ledger.unmerged.values())
+        ledger.hidden = {name: one for name, one in ledger.hidden.items() if name in waiting}
 
-    def _withdraw(self, sessions: set[str]) -> None:
-        ledger = self._ledger
-        gone = {name: ledger.pushed.pop(name) for name in sorted(sessions & ledger.pushed.keys())}
-        ledger.withdrawn.update(gone)
-        self._report.steps += [Step("withdraw", session) for session in gone]
-        if gone and not self._dry_run:
-            self._publish()
-            self._sweep(self._files.keys() - {pushed.listing.file for pushed in gone.values()})
-
-    def _send_indexed(self, session: Session) -> bool:
-        """False if the index no longer has the whole session."""
-        link, known = self._link, self._ledger.pushed.get(session.id)
-        with link.index.held_still():
-            source = blake2b(link.index.version_of(session.id).encode(), digest_size=8).hexdigest()
-            if known and known.source == source and self._is_current(known.listing):
-                return True
-            link.check_gate()
-            parts = parts_of(self._db, session.id)
-            if not parts or (known and source_of(parts[0].entry.path).kind == "agent"):
-                return False
-            whole = bundle_of(self._db, session.id)
-        first_key = parts[0].entry.identity.first_key
-        identity = Identity(
-            session.id,
-            whole.project,
-            whole.folders,
-            whole.forked_from,
-            first_key,
-            whole.other_projects,
-        )
-        about = f"{place(session.project)}  {clip(session.title, 70)}"
-        listing = self._send(session.id, bundle.encode(portable(whole, link.redact)), about)
-        self._ledger.pushed[session.id] = Pushed(listing, identity, source)
-        self._ledger.withdrawn.discard(session.id)
+    def _bring_home(self, file: str) -> bool:
+        """Hiding can be undone, and this may be the last copy: it goes to the archive, masked."""
+        places = self._link.places
+        if not (found := self._holdings.read(file)):
+            return False
+        # A pushed bundle lacks the folders by which it is hidden.
+        known = self._holdings.identities.get(found.session) or identity_of(found)
+        whose = {name: getattr(known, name) for name in ("project", "folders", "other_projects")}
+        folder.store(places, places.archive, replace(found, **whose))
         return True
 
-    def _encrypt_again(self, session: str) -> None:
-        """An expired session's only copy is at the target, so new readers get it from there."""
-        link, known = self._link, self._ledger.pushed.get(session)
-        if not known or known.listing.readers == link.keys.readers:
-            return
-        link.check_gate()
-        if (file := known.listing.file) not in self._files:
-            raise BundleError("it has expired here, and its file is not at the target")
-        data = link.fetch(self._ledger.prefix, file, self._files[file])
-        if sha256(data).hexdigest() != known.listing.digest:
-            raise BundleError("it has expired here, and its file at the target was replaced")
-        known.listing = self._send(session, data, place(known.identity.project))
+    def _update(self, name: str, session: Session | None) -> None:
+        """List one file that holds the session as it is here, and every copy that is there."""
+        link, ledger, holdings = self._link, self._ledger, self._holdings
+        known = ledger.pushed.get(name)
+        others = [f for f, whose in ledger.unmerged.items() if whose == name and f in self._files]
+        with link.index.held_still():
+            source = blake2b(link.index.version_of(name).encode(), digest_size=8).hexdigest()
+            if known and not others and not self._needs_sending(known, source if session else ""):
+                return
+            link.check_gate()
+            local = bundle_of(self._db, name) if session else None
+        found = {file: holdings.read(file) for file in others}
+        if known:
+            found[known.listing.file] = holdings.read(known.listing.file, known.listing.digest)
+        copies = [copy for copy in found.values() if copy and copy.session == name]
+        if local:
+            copies.append(portable(local, link.redact))
+        if not copies:
+            raise BundleError("it has expired here, and its file at the target cannot be read")
+        identity = holdings.identities.get(name, Identity(name))
+        if local:
+            identity = holdings.identities[name] = _widened(identity_of(local), identity)
+        about = place(identity.project) + (f"  {clip(session.title, 70)}" if session else "")
+        whole = reduce(merged, copies)
+        if known and not found[known.listing.file]:
+            self._check_not_smaller(whole, known.listing, known.identity)
+        listing = self._send(whole, about)
+        ledger.pushed[name] = Pushed(listing, identity, source)
+        ledger.withdrawn.discard(name)
+        ledger.hidden.pop(name, None)
+        for file, copy in found.items():
+            ledger.unmerged.pop(file, None)
+            (ledger.replaced if copy in copies else ledger.unmerged)[file] = name
+        for record in (ledger.replaced, ledger.unmerged):
+            record.pop(listing.file, None)
 
-    def _send(self, session: str, data: bytes, about: str) -> Upload:
-        link, ledger = self._link, self._ledger
+    def _check_not_smaller(self, fresh: Bundle, unreadable: Upload, known: Identity) -> None:
+        """A file that is only a placeholder here, or half copied, may be whole for the readers."""
+        has_lost_its_start = identity_of(fresh).first_key != known.first_key
+        if has_lost_its_start and stem(unreadable.file) in map(stem, self._files):
+            path = self._link.target.path(self._ledger.prefix, unreadable.file)
+            raise BundleError(f"{path} holds more, but cannot be read. Let it sync, or delete it")
+
+    def _needs_sending(self, known: Pushed, source: str) -> bool:
+        """Without a `source`, the session has expired here and only its readers can change."""
+        if source and not (known.source == source and self._is_whole(known.listing)):
+            return True
+        return known.listing.readers != self._link.keys.readers
+
+    def _send(self, leaving: Bundle, about: str) -> Upload:
+        """The one place at which a bundle leaves the machine."""
+        link, ledger, session = self._link, self._ledger, leaving.session
+        data = bundle.encode(leaving)
         digest, readers = sha256(data).hexdigest(), link.keys.readers
         name = blake2b(f"{digest}{readers}".encode(), key=ledger.salt.encode(), digest_size=16)
         file = f"{name.hexdigest()}.age"
         old = ledger.pushed[session].listing if session in ledger.pushed else None
-        is_sound = self._is_current(old) if old and old.file == file else self._files.get(file)
-        if not is_sound:
+        if not self._holdings.read(file, digest):
             sealed = link.keys.seal(data)
             if not self._dry_run:
                 link.target.write(ledger.prefix, file, sealed)
@@ -167,37 +181,62 @@ class _Push:
             self._report.steps.append(Step(action, session, about, len(sealed)))
         return Upload(file, self._files[file], digest, readers)
 
-    def _is_current(self, listing: Upload) -> bool:
-        is_whole = self._files.get(listing.file) == listing.size
-        return is_whole and listing.readers == self._link.keys.readers
+    def _is_whole(self, listing: Upload) -> bool:
+        return self._files.get(listing.file) == listing.size
 
     def _listed(self) -> dict[str, Upload]:
+        """A file that is only late here, or a placeholder, may well be there for the readers."""
+        published = self._holdings.published
+        expected = [one.file for one in published.sessions.values()] if published else []
+        stems = set(map(stem, (*self._files, *expected)))
         listings = {name: pushed.listing for name, pushed in sorted(self._ledger.pushed.items())}
-        return {name: found for name, found in listings.items() if found.file in self._files}
+        return {name: one for name, one in listings.items() if stem(one.file) in stems}
 
     def _publish(self) -> None:
-        link, ledger = self._link, self._ledger
+        link, ledger, holdings = self._link, self._ledger, self._holdings
+        forgotten = sorted(ledger.forgotten)
         wanted = Manifest(
             manifest.VERSION,
             self._machine,
             ledger.serial,
             link.keys.readers,
             self._listed(),
-            sorted(ledger.withdrawn),
+            sorted(ledger.withdrawn | ledger.forgotten),
+            fingerprint(link.keys.public),
+            forgotten,
+            manifest.proof_of(forgotten, ledger.salt),
         )
-        if wanted == self._published or not (self._files or ledger.withdrawn):
+        if wanted == holdings.published or not (self._files or wanted.withdrawn):
             link.save()
             return
         ledger.serial = max(ledger.serial + 1, periods.now())
         link.save()
-        self._published = replace(wanted, serial=ledger.serial)
-        sealed = link.keys.seal(manifest.encode(self._published))
+        holdings.published = replace(wanted, serial=ledger.serial)
+        sealed = link.keys.seal(manifest.encode(holdings.published))
         link.target.write(ledger.prefix, manifest.NAME, sealed)
 
-    def _sweep(self, wanted: Set[str]) -> None:
-        for file in filter(_OURS.fullmatch, self._files.keys() - wanted):
-            self._link.target.remove(self._ledger.prefix, file)
-            del self._files[file]
+    def _delete_replaced(self) -> None:
+        """Only while the file that took their place is there."""
+        ledger, holdings = self._ledger, self._holdings
+        if holdings.is_in_doubt:
+            return
+        for draft in holdings.drafts:
+            self._link.target.remove(ledger.prefix, draft)
+        sound = {name for name, pushed in ledger.pushed.items() if self._is_whole(pushed.listing)}
+        holdings.delete([file for file, name in ledger.replaced.items() if name in sound])
+
+    def _explain_doubt(self) -> None:
+        if self._holdings.has_twin:
+            self._report.notes.append(
+                "A copy of this readback folder has pushed here too, and its sessions were kept. "
+                f"If it is on another machine, delete {self._link.folder} on one of the two, so "
+                "that each can pull from the other."
+            )
+        elif self._holdings.is_in_doubt:
+            self._report.notes.append(
+                "This machine's manifest could not be read, so it is made anew from the files at "
+                "the target. Older copies are deleted at the next push."
+            )
 
     def _explain_choice(self, chosen: set[str], left_behind: int) -> None:
         notes = self._report.notes
@@ -216,3 +255,14 @@ class _Push:
                 f"sync.projects no longer covers {count(left_behind, 'pushed session')}. What was "
                 "pushed stays at the target until you hide or forget it."
             )
+
+
+def _widened(fresh: Identity, earlier: Identity) -> Identity:
+    """The pushed session holds its earlier copies, so whatever would hide those hides it."""
+    return replace(
+        fresh,
+        folders=list(dict.fromkeys(earlier.folders + fresh.folders)),
+        forked_from=list(dict.fromkeys(earlier.forked_from + fresh.forked_from)),
+        first_key=earlier.first_key or fresh.first_key,
+        other_projects=list(dict.fromkeys(earlier.other_projects + fresh.other_projects)),
+    )

@@ -8,14 +8,15 @@ from pathlib import Path
 
 import fsspec  # type: ignore[import-untyped]
 
-from readback.archive.bundle import MAX_BYTES, BundleError
+from readback.archive.bundle import BundleError
 from readback.config import Sync
 from readback.errors import ReadbackError
 from readback.sync.address import S3, endpoint_of, target_of
 
 ROOT = "readback-v1"
 _PREFIX = re.compile(r"[0-9a-f]{32}")
-_MAX_SEALED = MAX_BYTES + (1 << 20)
+MAX_FILE_BYTES = 1 << 30
+"""Of a file at the target, and of the JSON inside it."""
 
 
 class DeniedError(ReadbackError):
@@ -48,11 +49,6 @@ class Target:
                     f"{self._root} is not there, so nothing was changed. Mount the target or let "
                     "it sync; if it is gone for good, run `readback sync init` again."
                 )
-            if not self.is_folder and not self._files.exists(self.name[len(S3) :].split("/")[0]):
-                raise ReadbackError(
-                    f"The bucket of {self.name} does not exist, or these credentials cannot list "
-                    "it. Create it, or check sync.endpoint and the AWS credentials."
-                )
         return sorted(filter(_PREFIX.fullmatch, self._list(self._root, "directory")))
 
     def files(self, prefix: str) -> dict[str, int]:
@@ -61,8 +57,8 @@ class Target:
 
     def read(self, prefix: str, name: str, size: int) -> bytes:
         """No more than `size`, whatever the file has become since it was listed."""
-        if size > _MAX_SEALED:
-            raise BundleError(f"it is larger than {MAX_BYTES >> 20} MB")
+        if size > MAX_FILE_BYTES:
+            raise BundleError(f"it is larger than {MAX_FILE_BYTES >> 20:,} MB")
         path = self.path(prefix, name)
         with self._explained():
             try:
@@ -86,9 +82,31 @@ class Target:
 
     def _list(self, folder: str, kind: str) -> dict[str, int]:
         with self._explained(), suppress(FileNotFoundError):
+            if not self.is_folder:
+                return self._list_objects(folder, kind)
             entries = self._files.ls(folder, detail=True)
             return {e["name"].rpartition("/")[2]: e["size"] for e in entries if e["type"] == kind}
         return {}
+
+    def _list_objects(self, folder: str, kind: str) -> dict[str, int]:
+        """Asks about nothing above the folder, as `ls` does: credentials may end at a prefix."""
+        bucket, _, key = folder.removeprefix(S3).partition("/")
+        request = {"Bucket": bucket, "Prefix": f"{key}/", "Delimiter": "/"}
+        found: dict[str, int] = {}
+        while True:
+            try:
+                page = self._files.call_s3("list_objects_v2", **request)
+            except FileNotFoundError:
+                raise ReadbackError(
+                    f"The bucket of {self.name} does not exist. Create it, or check sync.endpoint."
+                ) from None
+            if kind == "file":
+                found |= {one["Key"]: one["Size"] for one in page.get("Contents", ())}
+            else:
+                found |= {one["Prefix"]: 0 for one in page.get("CommonPrefixes", ())}
+            if not page.get("IsTruncated"):
+                return {name[len(key) :].strip("/"): size for name, size in found.items()}
+            request["ContinuationToken"] = page["NextContinuationToken"]
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -111,6 +129,9 @@ def _bucket_client(endpoint: str) -> fsspec.AbstractFileSystem:
 
     # Left to itself, the client asks the cloud's metadata address when it finds no credentials.
     os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
+    # Google's and other stores reject a checksum that trails the body. age has one of its own.
+    os.environ.setdefault("AWS_REQUEST_CHECKSUM_CALCULATION", "when_required")
+    os.environ.setdefault("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required")
     return S3FileSystem(
         endpoint_url=endpoint or None, use_listings_cache=False, skip_instance_cache=True
     )

@@ -33,7 +33,7 @@ def _checks(gate: Gate, redaction: bool) -> list[Check]:
     reason = f"See the {(obstacles or ['index'])[0]} check."
     done = {check.check for check in checks}
     checks += [Check(name, "skipped", reason) for name in wanted if name not in done]
-    return checks + registration.checks(gate.places)
+    return checks + basics.archive(gate) + registration.checks(gate.places)
 
 
 def _shown(check: Check) -> Check:

@@ -5,6 +5,7 @@ import sqlite3
 
 from readback import config
 from readback.admin.doctor.report import Check
+from readback.archive import moves
 from readback.errors import ReadbackError
 from readback.gate.gate import Gate
 from readback.index.database import check_search_support
@@ -32,6 +33,18 @@ def checks(gate: Gate) -> list[Check]:
         _switch(places),
         _sqlite(),
     ]
+
+
+def archive(gate: Gate) -> list[Check]:
+    """Nothing unless `keep` is on, or an archive has lost its config folder."""
+    places = gate.places
+    if trouble := gate.keeping_trouble():
+        return [Check("archive", "failed", "Sessions may be lost when they expire.", trouble)]
+    if lost := moves.orphans(places):
+        fix = f"If it has become {places.store}, link the old path to that and ask any question."
+        return [Check("archive", "warning", f"{lost[0]} has an archive, but is gone.", fix)]
+    sound = Check("archive", "ok", f"Sessions are kept in {places.archive}.")
+    return [sound] if config.wants_keep(places) else []
 
 
 def _store(places: Places, listing: Listing) -> Check:

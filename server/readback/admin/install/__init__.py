@@ -1,7 +1,7 @@
 """`readback install` and `uninstall`, for people who use neither the plugin nor the bundle."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from readback.admin.install import purge, runtime
@@ -9,7 +9,7 @@ from readback.admin.install.claude_code import NoClientError
 from readback.admin.install.client import Client, clients, presence_in
 from readback.admin.install.entry import NAME, entry_for
 from readback.errors import ReadbackError
-from readback.places import HOME_HOLDS, Places
+from readback.places import IRREPLACEABLE, REPLACEABLE, Places
 from readback.privacy.inert import printable
 from readback.privacy.redaction import Redactor
 
@@ -19,7 +19,9 @@ def install(places: Places, target: str, *, dry_run: bool) -> int:
     return int(_for_each_client(_install, places, target, dry_run).failed)
 
 
-def uninstall(places: Places, target: str, *, dry_run: bool, with_data: bool) -> int:
+def uninstall(
+    places: Places, target: str, *, dry_run: bool, with_data: bool, also: Collection[str] = ()
+) -> int:
     failed, skipped = _for_each_client(_uninstall, places, target, dry_run)
     # An entry that is left may still start it.
     if target == "all" and not (failed or skipped) and (copy := purge.lasting_copy(places)):
@@ -29,7 +31,7 @@ def uninstall(places: Places, target: str, *, dry_run: bool, with_data: bool) ->
     if with_data and failed:
         print("readback: no data was deleted, since a step above failed.", file=sys.stderr)
     elif with_data:
-        _say("Data", _purge(places, dry_run))
+        _say("Data", _purge(places, also, dry_run))
     return int(failed)
 
 
@@ -98,15 +100,21 @@ def _uninstall(client: Client, places: Places, dry_run: bool) -> Iterator[str]:
         yield f"The {client.package} is still installed. Remove it {client.remove_package}."
 
 
-def _purge(places: Places, dry_run: bool) -> Iterator[str]:
-    if not (paths := purge.data(places)):
+def _purge(places: Places, also: Collection[str], dry_run: bool) -> Iterator[str]:
+    present = [name for name, paths in purge.irreplaceable(places).items() if paths]
+    kept = [name for name in present if name not in also]
+    if paths := purge.data(places, also):
+        if not dry_run:
+            purge.delete(places, paths)
+        gone = "; ".join([REPLACEABLE, *(IRREPLACEABLE[name] for name in present if name in also)])
+        yield f"{'would delete' if dry_run else 'deleted'} {gone}, from {places.home}:"
+        yield ", ".join(dict.fromkeys(path.relative_to(places.home).parts[0] for path in paths))
+        yield "Claude Code's transcripts and any sync target are not touched."
+    elif not kept:
         yield f"there is none in {places.home}."
         return
-    if not dry_run:
-        purge.delete(places, paths)
-    yield f"{'would delete' if dry_run else 'deleted'} {HOME_HOLDS}, from {places.home}:"
-    yield ", ".join(dict.fromkeys(path.relative_to(places.home).parts[0] for path in paths))
-    yield "Claude Code's transcripts and any sync target are not touched."
+    for name in kept:
+        yield f"Kept {IRREPLACEABLE[name]}. To delete that for good, add `--also {name}`."
     if not dry_run and (left := sorted(path.name for path in places.home.glob("*"))):
         yield f"Left in that folder: {', '.join(left[:10])}{', …' * (len(left) > 10)}"
 

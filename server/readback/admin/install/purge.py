@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,29 +14,44 @@ from readback.errors import ReadbackError
 from readback.places import Places
 
 _FILES = re.compile(
-    r"config\.checked|(?:hidden|worktrees)\.json|audit(?:\.\d)?\.jsonl|(?:audit|hidden)\.lock"
-    r"|\.(?:config\.toml|(?:hidden|worktrees)\.json)\.\w{8}\.tmp"
+    r"config\.checked|worktrees\.json|audit(?:\.\d)?\.jsonl|keep-failure-[0-9a-f]{8}\.txt"
+    r"|(?:archive|audit|hidden|stores)\.lock"
+    r"|\.(?:config\.(?:toml|checked)|(?:hidden|stores|worktrees)\.json)\.\w{8}\.tmp"
 )
-_FOLDERS = ("index", "archive", "pulled", "sync")
-"""Anyone might use these names, so only what is inside is deleted: a folder for each store."""
 _OF_A_STORE = re.compile(r"[0-9a-f]{8}")
 _SYNC_KEY = re.compile(r"key\.(?:txt|lock)|\.key\.txt\.\w{8}\.tmp")
 
 
-def data(places: Places) -> list[Path]:
-    home = places.home
-    found = _matching(home, _FILES)
-    for name in _FOLDERS:
-        found += filter(Path.is_dir, _matching(home / name, _OF_A_STORE))
-    sync = home / "sync"
-    if (sync / "key.lock").exists() or any(path.parent == sync for path in found):
-        found += _matching(sync, _SYNC_KEY)
+def data(places: Places, also: Collection[str]) -> list[Path]:
+    """What can be made again, and of the rest only what `also` names."""
+    home, precious = places.home, irreplaceable(places)
+    found = _matching(home, _FILES) + _of_each_store(home / "index")
+    found += [path for name in precious if name in also for path in precious[name]]
+    if not any(precious[name] for name in ("archive", "key") if name not in also):
+        found += filter(Path.is_file, [home / "stores.json"])
     if _is_our_config(places):
         found.append(places.config)
     # Last, so that a server that is still running stays off until the rest is gone.
     if (off := home / "off").is_file() and not off.stat().st_size:
         found.append(off)
     return found
+
+
+def irreplaceable(places: Places) -> dict[str, list[Path]]:
+    """By the names in `IRREPLACEABLE`."""
+    home, sync = places.home, places.home / "sync"
+    ledgers = _of_each_store(sync)
+    has_key = ledgers or (sync / "key.lock").exists()
+    return {
+        "archive": _of_each_store(home / "archive") + _of_each_store(home / "pulled"),
+        "key": ledgers + _matching(sync, _SYNC_KEY) if has_key else [],
+        "forgotten": list(filter(os.path.lexists, [home / "hidden.json"])),
+    }
+
+
+def _of_each_store(folder: Path) -> list[Path]:
+    """Anyone might have a folder of this name, so only what is ours inside it is deleted."""
+    return list(filter(Path.is_dir, _matching(folder, _OF_A_STORE)))
 
 
 def lasting_copy(places: Places) -> list[Path]:
