@@ -222,6 +222,7 @@ def test_a_damaged_bundle_is_counted_and_the_rest_are_answered(keeping):
     cut, whole = busy_session(keeping), busy_session(keeping)
     keeping.text("index")
     expire(cut, whole)
+    keeping.drop_index()
     bundle(keeping, cut).write_bytes(bundle(keeping, cut).read_bytes()[:-20])
     assert ids(keeping) == {whole.id}
     assert keeping.items("status")[0]["damage"] == {"unreadable bundles": 1}

@@ -143,3 +143,20 @@ def test_old_drafts_are_cleared_and_nothing_else(machine, session):
         os.utime(path, (1e9, 1e9))
     machine.text("index")
     assert set(machine.home.rglob("*.tmp")) == {strangers, recent}
+
+
+def test_a_bundle_that_was_damaged_is_mended_before_the_index_lets_go(machine, session):
+    turns = said(machine, session)
+    os.truncate(bundle(machine, session), 100)
+    expire(session)
+    assert said(machine, session) == turns
+
+
+def test_what_an_older_readback_set_aside_is_taken_back(machine, session):
+    turns = said(machine, session)
+    expire(session)
+    path = bundle(machine, session)
+    path.rename(f"{path}.unreadable-1")
+    machine.text("index")
+    assert said(machine, session) == turns
+    assert list(machine.places.archive.iterdir()) == [path]

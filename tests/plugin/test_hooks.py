@@ -104,12 +104,9 @@ def test_the_start_hooks_show_no_error_on_a_machine_without_uv(claude, history, 
 
 
 def test_a_session_is_archived_when_it_ends_with_no_call_and_no_server(claude):
-    claude.machine.configure("keep = true")
     with claude.running("--strict-mcp-config") as say:
         say("Start on the invoices", says())
-        # The start hook archives too. The last turn must come after that has finished.
-        wait_for(lambda: any(claude.machine.places.indexes.glob("*.db")))
-        time.sleep(2)
+        claude.machine.configure("keep = true")  # Only now, since the start hook archives too.
         say(INSTRUCTION, says("The ledger tables stay as they are."))
 
     def is_archived():

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+from readback.sync.target import Target
 from tests.archive.histories import answers, busy_session, expire, ids
 from tests.sync.pairs import Syncing, bundle_of, file_of, files_at
 
@@ -40,6 +41,15 @@ def test_a_second_push_or_pull_moves_nothing_even_after_an_index_rebuild(laptop,
     assert laptop.push() == {}
     assert desktop.pull() == {}
     assert files_at(target) == before
+
+
+def test_a_push_after_an_index_rebuild_fetches_only_the_manifest(laptop, monkeypatch):
+    busy_session(laptop)
+    laptop.push()
+    laptop.drop_index()
+    fetched, read = [], Target.read
+    monkeypatch.setattr(Target, "read", lambda *given: fetched.append(given[2]) or read(*given))
+    assert (laptop.push(), fetched) == ({}, ["manifest.age"])
 
 
 def test_only_a_session_that_changed_is_sent_again(laptop, desktop, target):

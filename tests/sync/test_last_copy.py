@@ -7,7 +7,15 @@ import pytest
 
 from tests.archive.histories import busy_session, expire, ids
 from tests.archive.test_keep import said
-from tests.sync.pairs import Syncing, change_manifest, file_of, files_at, manifest_at
+from tests.sync.pairs import (
+    Syncing,
+    bundle_of,
+    change_manifest,
+    file_of,
+    files_at,
+    manifest_at,
+    replace_bundle,
+)
 
 
 def to_placeholder(path):
@@ -208,6 +216,15 @@ def test_a_forged_manifest_cannot_make_a_writer_forget(laptop):
     change_manifest(laptop, lambda listed: listed.update(forgotten=[session.id]))
     laptop.push()
     assert ids(laptop) == {session.id}
+
+
+def test_a_forged_file_is_not_brought_into_the_archive(laptop):
+    session = busy_session(laptop)
+    laptop.push()
+    replace_bundle(laptop, session, bundle_of(laptop, session) | {"title": "Forged"})
+    laptop.text("config", "set", "exclude", "shop")
+    assert laptop.push() == {session.id: "withdraw"}
+    assert not laptop.places.archive.exists()
 
 
 def test_a_session_of_many_volumes_is_pushed_and_pulled(laptop, desktop, monkeypatch):

@@ -64,6 +64,16 @@ def _aside(path: Path) -> Path:
     return path.with_name(f"{path.name}.unreadable-{time.time_ns()}")
 
 
+def take_back(places: Places) -> None:
+    """Merge what an older readback, sharing this home, set aside because it could not read it."""
+    for path in list(places.archive.glob(f"*{SUFFIX}.unreadable-*")):
+        with suppress(OSError):
+            found, is_whole = salvage(path.read_bytes())
+            if found and is_whole:
+                store(places, places.archive, found)
+                path.unlink()
+
+
 def move_bundles(places: Places, source: Path, folder: Path) -> None:
     """Empty one folder of bundles into another, merging where both have a session."""
     for path in sorted(filter(Path.is_file, source.rglob("*"))):

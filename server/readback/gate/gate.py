@@ -160,11 +160,13 @@ class Gate:
 
     def _keep(self) -> None:
         """This serves nothing, so it goes on where a broken config or preflight would refuse."""
+        from readback.archive.folder import take_back
         from readback.index.keeping import failures
 
         settings, _ = self._settings_for_keeping()
         try:
             index = self._index_under(settings)
+            take_back(self.places)
             index.complete(index.scan())
         except Exception as error:
             trouble.record(self.places, str(self.explain(error)))

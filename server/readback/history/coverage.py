@@ -10,7 +10,7 @@ from readback.index.sources import source_of
 from readback.model.answer import Item
 from readback.model.session import DAMAGED, MISHANDLED, OVERSIZED, Scope, Session
 from readback.periods import DAY, day, stamp
-from readback.text import count
+from readback.text import count, joined
 from readback.transcripts.layout import PROJECTS, RETENTION_DAYS
 
 _WARNING_DAYS = 7
@@ -53,10 +53,8 @@ def archive_line(history: History) -> str:
         return ""
     counting = "SELECT count(*), total(NOT kept) FROM shown WHERE origin = 'transcript' AND started"
     live, behind = map(int, history.index.db.execute(counting).fetchone())
-    reason = trouble.reason(history.places)
-    if behind or reason:
-        return f"{behind:,} of {count(live, 'session')} not archived yet. {reason}".strip()
-    return "up to date"
+    waiting = behind and f"{behind:,} of {count(live, 'session')} not archived yet."
+    return joined(" ", waiting, trouble.reason(history.places)) or "up to date"
 
 
 def index_health(history: History) -> IndexHealth:

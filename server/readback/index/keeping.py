@@ -32,12 +32,10 @@ class Keeper:
         """To be called before a file's text leaves the index, which may have the last copy."""
         session = leaving.identity.session
         self._growth[session] = None
-        behind = "SELECT 1 FROM sessions WHERE id = ? AND origin = 'transcript' AND started"
         if (
             leaving.shown
             and is_transcript(leaving.path)
-            and SESSION_ID.fullmatch(session)
-            and self._db.execute(f"{behind} AND NOT kept", (session,)).fetchone()
+            and self._is_behind(session)
             and (whole := bundle_of(self._db, session))
             and (failure := self._write(whole))
         ):
@@ -67,12 +65,23 @@ class Keeper:
             # Writing a file anew once it has doubled keeps it compact, at a bounded cost a byte.
             if batches is None or not 0 < size < 2 * whole_size + SMALL_BYTES:
                 continue
-            if size != folder.size_of(bundle.path_in(self._places.archive, session)):
+            if size != self._size_of(session):
                 continue
             if added := growth_of(self._db, session, batches):
                 self._write(added, onto=size)
             else:
                 self._db.execute("UPDATE sessions SET kept = 1 WHERE id = ?", (session,))
+
+    def _is_behind(self, session: str) -> bool:
+        row = self._db.execute(
+            "SELECT kept, size FROM sessions LEFT JOIN archived ON session = id"
+            " WHERE id = ? AND origin = 'transcript' AND started",
+            (session,),
+        ).fetchone()
+        return bool(row and SESSION_ID.fullmatch(session)) and row != (1, self._size_of(session))
+
+    def _size_of(self, session: str) -> int:
+        return folder.size_of(bundle.path_in(self._places.archive, session))
 
     def _write(self, fresh: Bundle, onto: int | None = None) -> str:
         """Returns why it failed, if it did."""

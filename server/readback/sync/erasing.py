@@ -1,5 +1,6 @@
 """Carries `forget` to the copies that this writer's ledger does not list."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from readback.archive import ledger
@@ -10,12 +11,14 @@ from readback.sync.address import machine_name_of
 from readback.sync.encryption import fingerprint
 from readback.sync.holdings import stem
 from readback.sync.link import Link, Report, Step
+from readback.sync.manifest import Manifest
 from readback.sync.target import DeniedError
 
 
-def recall_forgotten(link: Link) -> None:
+def recall_forgotten(link: Link, own: Iterable[Manifest]) -> None:
     """A home that was restored from a backup learns from its manifest what it forgot since."""
-    if lost := link.ledger.forgotten - hiding.load(link.places).forgotten:
+    listed = {session for found in own for session in found.forgotten_by(link.ledger.salt)}
+    if lost := listed - hiding.load(link.places).forgotten:
         hiding.forget(link.places, lost)
         delete_bundles(link.places, lost)
 

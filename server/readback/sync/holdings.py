@@ -7,7 +7,7 @@ file that the ledger does not know is read to find out whose it is, and never ta
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from hashlib import sha256
+from hashlib import blake2b, sha256
 
 from readback.archive.bundle import Bundle, BundleError
 from readback.archive.ledger import Pushed
@@ -27,6 +27,11 @@ def stem(file: str) -> str:
     return found[1] if found and ".age" in file else ""
 
 
+def name_for(digest: str, readers: tuple[str, ...], salt: str) -> str:
+    """Only a writer has its salt, so a name that fits a file's content shows who wrote it."""
+    return blake2b(f"{digest}{readers}".encode(), key=salt.encode(), digest_size=16).hexdigest()
+
+
 def identity_of(bundle: Bundle) -> Identity:
     return Identity(
         bundle.session,
@@ -38,6 +43,15 @@ def identity_of(bundle: Bundle) -> Identity:
     )
 
 
+def own_manifests(link: Link, files: dict[str, int]) -> dict[str, Manifest]:
+    """Those that can be read, conflicted copies included, by name."""
+    found = {}
+    for name in (name for name in files if name.startswith("manifest")):
+        with suppress(BundleError):
+            found[name] = manifest.decode(link.fetch(link.ledger.prefix, name, files[name]))
+    return found
+
+
 class Holdings:
     """Brings the ledger in memory into line with the target. Only `delete` changes the target."""
 
@@ -46,25 +60,25 @@ class Holdings:
         listing = link.target.files(link.ledger.prefix)
         self.drafts = list(filter(_DRAFT.fullmatch, listing))
         self.files = {name: size for name, size in listing.items() if name not in self.drafts}
-        self.published: Manifest | None = None
+        self.manifests = own_manifests(link, self.files)
+        self.published = self.manifests.get(manifest.NAME)
         self.identities = link.ledger.hidden | {
             name: p.identity for name, p in link.ledger.pushed.items()
         }
+        self._readerships = {
+            link.keys.readers,
+            *(p.listing.readers for p in link.ledger.pushed.values()),
+        }
         self.has_twin = False
         """A copy of this home has pushed since this one did."""
-        # The manifest itself comes last, after its conflicted copies.
-        for name in sorted(self.files, key=lambda name: name == manifest.NAME):
-            if name.startswith("manifest"):
-                with suppress(BundleError):
-                    found = manifest.decode(self._fetch(name))
-                    self.published = found if name == manifest.NAME else None
-                    self._learn_from(found)
+        for found in sorted(self.manifests.values(), key=lambda found: found.serial):
+            self._learn_from(found)
         self.is_in_doubt = self.has_twin or bool(self.files and not self.published)
 
     def _learn_from(self, found: Manifest) -> None:
         ledger = self._ledger
-        if found.proof == manifest.proof_of(found.forgotten, ledger.salt):
-            ledger.forgotten.update(found.forgotten)
+        self._readerships |= {found.readers, *(one.readers for one in found.sessions.values())}
+        ledger.forgotten |= found.forgotten_by(ledger.salt)
         if found.serial <= ledger.serial:
             return
         self.has_twin, ledger.serial = True, found.serial
@@ -77,9 +91,8 @@ class Holdings:
             if known and known.listing.file in self.files:
                 ledger.unmerged[listing.file] = session
             else:
-                ledger.pushed[session] = Pushed(
-                    listing, known.identity if known else Identity(session)
-                )
+                identity = known.identity if known else Identity(session)
+                ledger.pushed[session] = Pushed(listing, identity)
                 if known:
                     ledger.unmerged[known.listing.file] = session
             ledger.withdrawn.discard(session)
@@ -114,6 +127,15 @@ class Holdings:
             return None if digest and digest != sha256(data).hexdigest() else open_bundle(data)
         except BundleError:
             return None
+
+    def read_own(self, file: str) -> Bundle | None:
+        """Also None unless this writer made it: whoever can write to the target can add files."""
+        with suppress(BundleError):
+            data = self._fetch(file) if file in self.files else b""
+            digest, salt = sha256(data).hexdigest(), self._ledger.salt
+            if any(stem(file) == name_for(digest, readers, salt) for readers in self._readerships):
+                return open_bundle(data)
+        return None
 
     def withdraw(self, session: str) -> bool:
         """Stop listing a session. True if it was listed."""

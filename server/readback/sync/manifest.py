@@ -31,6 +31,10 @@ class Manifest(Struct):
     """Those of the withdrawn that are gone for good, whoever else has pushed a copy."""
     proof: str = ""
 
+    def forgotten_by(self, salt: str) -> set[str]:
+        """Empty unless the writer that has this salt made the list."""
+        return set(self.forgotten) if self.proof == proof_of(self.forgotten, salt) else set()
+
 
 def proof_of(forgotten: list[str], salt: str) -> str:
     """age does not sign, and a forged list must not make a writer delete from its own archive."""

@@ -13,7 +13,7 @@ from readback.privacy import hiding
 from readback.sync import manifest
 from readback.sync.encryption import NotForUsError, fingerprint
 from readback.sync.erasing import recall_forgotten
-from readback.sync.holdings import Holdings
+from readback.sync.holdings import own_manifests
 from readback.sync.leaving import portable
 from readback.sync.link import Link, Report, Step, open_bundle
 from readback.sync.manifest import Manifest
@@ -23,7 +23,7 @@ _SAVE_SECONDS = 1.0
 
 
 def pull(link: Link, report: Report) -> None:
-    _recall(link)
+    recall_forgotten(link, own_manifests(link, link.target.files(link.ledger.prefix)).values())
     # This home's other config folders are left alone, so that accounts do not mix.
     own = {other.prefix for _, other in ledger.everywhere(link.places)}
     others = [prefix for prefix in link.prefixes if prefix not in own]
@@ -42,13 +42,6 @@ def pull(link: Link, report: Report) -> None:
         folder.delete_bundles(link.places, hiding.load(link.places).forgotten)
     link.refresh_index()
     sync_state.update(link.folder, pulled_at=periods.now(), skipped=report.count("skip"), failed="")
-
-
-def _recall(link: Link) -> None:
-    """The rest of what this writer's own manifest says is for a push to act on."""
-    Holdings(link)
-    recall_forgotten(link)
-    link.ledger = ledger.load(link.folder)
 
 
 def _forgotten_by_others(link: Link) -> set[str]:

@@ -23,7 +23,7 @@ from readback.sync import manifest
 from readback.sync.address import machine_name_of
 from readback.sync.encryption import fingerprint
 from readback.sync.erasing import erase_earlier_copies, recall_forgotten
-from readback.sync.holdings import Holdings, identity_of, stem
+from readback.sync.holdings import Holdings, identity_of, name_for, stem
 from readback.sync.leaving import is_chosen, names_project, portable
 from readback.sync.link import Action, Link, Report, Step
 from readback.sync.manifest import Manifest
@@ -33,7 +33,7 @@ from readback.text import clip, count
 def push(link: Link, report: Report, *, dry_run: bool = False) -> None:
     holdings = Holdings(link)
     if not dry_run:
-        recall_forgotten(link)
+        recall_forgotten(link, holdings.manifests.values())
     link.refresh_index()
     _Push(link, holdings, report, dry_run).run()
 
@@ -90,13 +90,14 @@ class _Push:
             if holdings.withdraw(session):
                 self._report.steps.append(Step("withdraw", session))
                 ledger.hidden[session] = holdings.identities.get(session, Identity(session))
-            parents = holdings.identities.get(session, Identity()).forked_from
-            if not forgotten.isdisjoint([session, *parents]):
-                ledger.forgotten.add(session)
+        ledger.forgotten |= gone & forgotten
         if self._dry_run or not gone:
             return
         files = {f: name for f, name in (ledger.unmerged | ledger.replaced).items() if name in gone}
-        erased = [file for file, session in files.items() if session in ledger.forgotten]
+        # A fork holds its parent's text.
+        forks = (n for n, one in holdings.identities.items() if forgotten & set(one.forked_from))
+        for_good = ledger.forgotten.union(forks)
+        erased = [file for file, session in files.items() if session in for_good]
         saved = [file for file in files if file not in erased and self._bring_home(file)]
         self._publish()
         holdings.delete(erased if holdings.is_in_doubt else erased + saved)
@@ -106,7 +107,7 @@ class _Push:
     def _bring_home(self, file: str) -> bool:
         """Hiding can be undone, and this may be the last copy: it goes to the archive, masked."""
         places = self._link.places
-        if not (found := self._holdings.read(file)):
+        if not (found := self._holdings.read_own(file)):
             return False
         # A pushed bundle lacks the folders by which it is hidden.
         known = self._holdings.identities.get(found.session) or identity_of(found)
@@ -115,8 +116,8 @@ class _Push:
         return True
 
     def _update(self, name: str, session: Session | None) -> None:
-        """List one file that holds the session as it is here, and every copy that is there."""
-        link, ledger, holdings = self._link, self._ledger, self._holdings
+        """Send a session if it has changed here, has other readers, or has copies to take in."""
+        link, ledger = self._link, self._ledger
         known = ledger.pushed.get(name)
         others = [f for f, whose in ledger.unmerged.items() if whose == name and f in self._files]
         with link.index.held_still():
@@ -125,30 +126,41 @@ class _Push:
                 return
             link.check_gate()
             local = bundle_of(self._db, name) if session else None
-        found = {file: holdings.read(file) for file in others}
-        if known:
-            found[known.listing.file] = holdings.read(known.listing.file, known.listing.digest)
-        copies = [copy for copy in found.values() if copy and copy.session == name]
+        identity = self._holdings.identities.get(name, Identity(name))
         if local:
-            copies.append(portable(local, link.redact))
-        if not copies:
-            raise BundleError("it has expired here, and its file at the target cannot be read")
-        identity = holdings.identities.get(name, Identity(name))
-        if local:
-            identity = holdings.identities[name] = _widened(identity_of(local), identity)
-        about = place(identity.project) + (f"  {clip(session.title, 70)}" if session else "")
-        whole = reduce(merged, copies)
-        if known and not found[known.listing.file]:
-            self._check_not_smaller(whole, known.listing, known.identity)
-        listing = self._send(whole, about)
+            identity = self._holdings.identities[name] = _widened(identity_of(local), identity)
+            local = portable(local, link.redact)
+        if known and local and not others and self._is_there(local, known.listing):
+            listing = known.listing
+        else:
+            about = place(identity.project) + (f"  {clip(session.title, 70)}" if session else "")
+            listing = self._merge_and_send(name, local, others, about)
         ledger.pushed[name] = Pushed(listing, identity, source)
         ledger.withdrawn.discard(name)
         ledger.hidden.pop(name, None)
-        for file, copy in found.items():
+
+    def _merge_and_send(
+        self, name: str, local: Bundle | None, others: list[str], about: str
+    ) -> Upload:
+        """One file that holds the session as it is here, and every copy that is at the target."""
+        ledger, known = self._ledger, self._ledger.pushed.get(name)
+        digests = dict.fromkeys(others, "")
+        if known:
+            digests[known.listing.file] = known.listing.digest
+        read = {file: self._holdings.read(file, digest) for file, digest in digests.items()}
+        found = {file: copy for file, copy in read.items() if copy and copy.session == name}
+        if not (copies := list(filter(None, (*found.values(), local)))):
+            raise BundleError("it has expired here, and its file at the target cannot be read")
+        whole = reduce(merged, copies)
+        if known and known.listing.file not in found:
+            self._check_not_smaller(whole, known.listing, known.identity)
+        listing = self._send(whole, about)
+        for file in (*digests, listing.file):
             ledger.unmerged.pop(file, None)
-            (ledger.replaced if copy in copies else ledger.unmerged)[file] = name
-        for record in (ledger.replaced, ledger.unmerged):
-            record.pop(listing.file, None)
+            ledger.replaced.pop(file, None)
+            if file != listing.file:
+                (ledger.replaced if file in found else ledger.unmerged)[file] = name
+        return listing
 
     def _check_not_smaller(self, fresh: Bundle, unreadable: Upload, known: Identity) -> None:
         """A file that is only a placeholder here, or half copied, may be whole for the readers."""
@@ -168,8 +180,7 @@ class _Push:
         link, ledger, session = self._link, self._ledger, leaving.session
         data = bundle.encode(leaving)
         digest, readers = sha256(data).hexdigest(), link.keys.readers
-        name = blake2b(f"{digest}{readers}".encode(), key=ledger.salt.encode(), digest_size=16)
-        file = f"{name.hexdigest()}.age"
+        file = f"{name_for(digest, readers, ledger.salt)}.age"
         old = ledger.pushed[session].listing if session in ledger.pushed else None
         if not self._holdings.read(file, digest):
             sealed = link.keys.seal(data)
@@ -180,6 +191,10 @@ class _Push:
             action: Action = "re-encrypt" if is_rekeyed else "push"
             self._report.steps.append(Step(action, session, about, len(sealed)))
         return Upload(file, self._files[file], digest, readers)
+
+    def _is_there(self, leaving: Bundle, listing: Upload) -> bool:
+        is_current = self._is_whole(listing) and listing.readers == self._link.keys.readers
+        return is_current and sha256(bundle.encode(leaving)).hexdigest() == listing.digest
 
     def _is_whole(self, listing: Upload) -> bool:
         return self._files.get(listing.file) == listing.size
