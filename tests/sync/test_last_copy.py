@@ -218,6 +218,20 @@ def test_a_forged_manifest_cannot_make_a_writer_forget(laptop):
     assert ids(laptop) == {session.id}
 
 
+@pytest.mark.parametrize("pulls_first", [True, False])
+def test_a_forged_parent_cannot_make_forget_delete_an_archived_session(
+    laptop, desktop, pulls_first
+):
+    laptop.text("config", "set", "keep", "true")
+    session, unwanted = busy_session(laptop), busy_session(laptop)
+    resumed_on(desktop, session).turn("One more thing")
+    desktop.push()
+    replace_bundle(laptop, session, bundle_of(laptop, session) | {"forked_from": [unwanted.id]})
+    for command in [("sync", "pull"), ("forget", unwanted.id)][:: 1 if pulls_first else -1]:
+        laptop.text(*command)
+    assert (laptop.places.archive / f"{session.id}.json.gz").exists()
+
+
 def test_a_forged_file_is_not_brought_into_the_archive(laptop):
     session = busy_session(laptop)
     laptop.push()

@@ -47,7 +47,7 @@ def _forget(index: Index, session: str, project: str) -> set[str]:
     own = dict(ledger.everywhere(places)).get(ledger.folder_of(places), ledger.Ledger())
     with index.snapshot(scan, Need(background=False)):
         # Hidden sessions, and those left only at the sync target, can be forgotten as well.
-        identities = [entry.identity for entry in index.files.values()]
+        identities = _trusted(index)
         identities += [entry.identity for entry in own.pushed.values()]
         everyone = {i.session for i in identities} | {source_of(p).session for p in scan.files}
         everyone = (everyone | folder.bundled(places) | own.sessions()) - {""}
@@ -70,6 +70,17 @@ def _forget(index: Index, session: str, project: str) -> set[str]:
         # Another process may have been writing one, and this has waited for it.
         folder.delete_bundles(places, gone)
     return gone
+
+
+def _trusted(index: Index) -> list[Identity]:
+    """What another machine says of a session does not count if this one has it too."""
+    pulled = {path for path in index.files if source_of(path).kind == "pulled"}
+    local = {entry.identity.session for path, entry in index.files.items() if path not in pulled}
+    return [
+        entry.identity
+        for path, entry in index.files.items()
+        if path not in pulled or entry.identity.session not in local
+    ]
 
 
 def _is_copy(index: Index, identity: Identity) -> bool:

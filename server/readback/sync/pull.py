@@ -169,7 +169,9 @@ class _Pull:
         if found.session != session or session.startswith("note-"):
             raise BundleError("it holds another session than it should")
         if self._forgotten.intersection(found.forked_from):
-            hiding.forget(link.places, [session])
+            # Another writer's word is not enough to delete what was archived here.
+            if not bundle.path_in(link.places.archive, session).exists():
+                hiding.forget(link.places, [session])
             return
         folder.store(link.places, self._folder, portable(found, link.redact))
         self._peer.digests[session] = listing.digest
