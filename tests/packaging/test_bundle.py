@@ -8,6 +8,7 @@ from tests.support.real import require
 def bundle(tmp_path_factory, package_cache, wheel):
     """Exported by an installed copy."""
     exporter = Person(tmp_path_factory.mktemp("exporter"), package_cache)
+    exporter.env["READBACK_HOME"] = ""
     exporter.uvx(wheel, "export-mcpb", "readback.mcpb")
     return exporter.home / "readback.mcpb"
 

@@ -102,7 +102,7 @@ class Machine:
         """Wait for each `readback index` that this process has started in the background."""
         for child in psutil.Process().children():
             with contextlib.suppress(psutil.NoSuchProcess):
-                if child.cmdline()[1:] == ["-P", "-m", "readback", "index"]:
+                if child.cmdline()[1:] == ["-P", "-m", "readback", "index", "--background"]:
                     child.wait(120)
 
     def drop_index(self):

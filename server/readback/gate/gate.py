@@ -117,12 +117,14 @@ class Gate:
             except Exception:
                 self.keep_in_background()
 
-    def index_everything(self) -> int:
-        """Returns the number of sessions."""
+    def index_everything(self, *, alone: bool = False) -> int:
+        """Returns the number of sessions. With `alone`, no other version's index is left."""
         if self._is_keeping():
             self._keep()
         index = self.open()
         index.complete(self.checked_scan(index))
+        if alone:
+            index.discard_other_versions()
         return SessionQueries(self.open().db).count(Scope())
 
     def keep_in_background(self) -> None:

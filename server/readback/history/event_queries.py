@@ -193,13 +193,13 @@ class EventQueries:
 
     def request_of(self, session: Session, event: Event) -> Event | None:
         """The prompt that an event was in answer to. For a subagent, its parent's."""
-        first, last = span(session.file)
         asks = Sql("(kind = 'prompt' OR starts_work OR kind = 'plan' AND call = '')")
-        if first <= event.number <= last:
-            last = event.number
-        else:
-            asks &= Sql("time <= ?", event.time)
-        return next(self.between(first, last, Sql("? ORDER BY number DESC LIMIT 1", asks)), None)
+        if not event.agent:
+            first, nearest = span(event.number >> FILE_BITS)[0], Sql("? ORDER BY number DESC", asks)
+            return next(self.between(first, event.number, Sql("? LIMIT 1", nearest)), None)
+        earlier = Sql("? AND agent = '' AND time <= ?", asks, event.time)
+        latest = Sql("? ORDER BY time DESC, number DESC LIMIT 1", earlier)
+        return next(self.inside(Event, session, latest, copies=True), None)
 
     def reply_to(self, event: Event) -> Reply | None:
         """The last reply of the turn that an event is in, if one follows it."""

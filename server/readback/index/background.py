@@ -15,7 +15,7 @@ def start_indexing(places: Places) -> "Popen[bytes]":
     import subprocess
 
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "readback", "index"],
+        [sys.executable, "-P", "-m", "readback", "index", "--background"],
         env=os.environ | places.environment(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,

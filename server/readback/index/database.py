@@ -1,5 +1,6 @@
 """The index's tables, and finding, creating, scrubbing and discarding its file."""
 
+import math
 import os
 import sqlite3
 import time
@@ -15,12 +16,13 @@ from readback.model.session import Session
 from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 9
+FORMAT = 10
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
 TOKENIZER = "porter unicode61 remove_diacritics 2"
-_IDLE_SECONDS = 7 * 86_400
+IDLE_SECONDS = 3_600
+"""Another version that is in use keeps its own index clean. One that is not, cannot."""
 CREATION_SECONDS = 20.0
 """How long to wait for another process to create the index, which takes it milliseconds."""
 
@@ -128,17 +130,20 @@ class Database:
     def writing(self, wait: float) -> AbstractContextManager[bool]:
         return lock(self._places.make(self._places.indexes) / f"{self._name}.lock", wait)
 
-    def discard_others(self, current: Path) -> None:
+    def discard_others(self, current: Path, *, unused_for: float = -math.inf) -> None:
+        others: dict[str, list[Path]] = {}
         for path in self._places.indexes.glob("*.db*"):
-            if not path.name.startswith(current.name):
-                discard(path)
+            others.setdefault(path.stem, []).append(path)
+        others.pop(current.stem, None)
+        for files in others.values():
+            with suppress(OSError):
+                if all(time.time() - path.stat().st_mtime > unused_for for path in files):
+                    discard(files[0].with_suffix(".db"))
 
     def _create(self) -> None:
         for path in self._places.indexes.glob("*.db*"):
-            with suppress(OSError):
-                idle = time.time() - path.stat().st_mtime > _IDLE_SECONDS
-                ours, private_alike = (path.name.startswith(n) for n in (self._name, self._privacy))
-                if idle or ours or not private_alike:
+            if path.name.startswith(self._name) or not path.name.startswith(self._privacy):
+                with suppress(OSError):
                     path.unlink()
         # A new name each time: another process may still hold the last one's log open.
         path = self._places.indexes / f"{self._name}-{os.urandom(4).hex()}.db"

@@ -28,6 +28,7 @@ class Backlog(NamedTuple):
     unkept: list[str]
     cost: int
     """Roughly, in bytes to read."""
+    thorough: bool
 
     @property
     def is_empty(self) -> bool:
@@ -95,6 +96,7 @@ class Planner:
         known = (entries[p] for p in changed if p in entries and not p.startswith("archive/"))
         rewritten = [entry for entry in known if not entry.has_grown(files[entry.path])]
         paths = {*changed, *(entry.path for entry in flipped if not entry.shown)}
+        paths |= self.inventory.unchecked.keys() & files.keys() if thorough else set()
         reads = {
             path: files[path]
             for path in sorted(paths, key=lambda path: (-files[path].modified_ns, path))
@@ -103,9 +105,8 @@ class Planner:
         unkept = self._unkept(db, thorough) if self._settings.keep else []
         cost = sum(self.cost(path, stamp) for path, stamp in reads.items())
         cost += sum(entry.offset // 2 for entry in (*gone, *hidden) if entry.shown)
-        return Backlog(
-            reads, gone, hidden, rewritten, unkept, cost + len(unkept) * 10 * self._FILE_COST
-        )
+        cost += len(unkept) * 10 * self._FILE_COST
+        return Backlog(reads, gone, hidden, rewritten, unkept, cost, thorough)
 
     def learn(self, entry: IndexedFile, scan: Scan) -> bool:
         """Take in a file that was just read. True if its text may be stored."""

@@ -19,9 +19,10 @@ from readback.model.events import AnyEvent
 from readback.model.session import Identity
 from readback.places import Places
 from readback.privacy.redaction import Redactor
+from readback.transcripts.checksums import COVERED_BY_SAMPLES, is_intact, seal
 from readback.transcripts.draft import Bookmark, Draft
 from readback.transcripts.layout import Source
-from readback.transcripts.reader import fingerprint, read_pass
+from readback.transcripts.reader import read_pass
 from readback.transcripts.repositories import follow_rename
 from readback.transcripts.side_files import read_note, typed_lines
 from readback.transcripts.store import Stamp, Store, stamp_of
@@ -40,6 +41,8 @@ class Job(NamedTuple):
     """With `bookmark`, where the last pass stopped."""
     bookmark: bytes = b""
     held: Held = Held()
+    thorough: bool = False
+    """Check all that was read before, and not only samples of it."""
 
 
 class Batch(msgspec.Struct, array_like=True):
@@ -108,16 +111,16 @@ class SourceReader:
         entry.stamp = stamp_of(os.fstat(file.fileno()))
         if job.entry and job.bookmark and source.kind in ("main", "agent", "history"):
             mark = msgspec.msgpack.decode(job.bookmark, type=Bookmark)
-            if (
-                job.entry.has_grown(entry.stamp)
-                and fingerprint(file, mark.offset) == mark.fingerprint
-            ):
+            may_go_on = job.entry.has_grown(entry.stamp) or job.entry.stamp == entry.stamp
+            if may_go_on and is_intact(file, mark, certainly=job.thorough):
                 batch.bookmark, batch.appended = mark, True
+                if not job.thorough and mark.offset > COVERED_BY_SAMPLES:
+                    entry.unchecked_since = job.entry.unchecked_since or int(time.time())
                 # A copy: the inventory's own must stay as it is until the batch is written.
                 entry.identity = msgspec.json.decode(
                     msgspec.json.encode(job.entry.identity), type=Identity
                 )
-        draft = self.draft(entry.identity, batch.bookmark)
+        draft, resumed_at = self.draft(entry.identity, batch.bookmark), batch.bookmark.offset
         match source.kind:
             case "note":
                 read_note(file, draft, job.path)
@@ -125,11 +128,11 @@ class SourceReader:
                 for start, end, typed in typed_lines(file, draft.mark.offset):
                     draft.mark.offset = end
                     batch.history += [(typed.session_id, start)] if typed else []
-                draft.mark.fingerprint = fingerprint(file, draft.mark.offset)
             case _:
                 batch.more = read_pass(file, draft, source.agent)
                 if not draft.facts.moved_to:
                     follow_rename(entry.identity, source.folder)
+        seal(file, draft.mark, resumed_at)
         batch.take(draft)
         entry.offset, entry.skipped = draft.mark.offset, draft.facts.skipped
         if batch.more:

@@ -33,6 +33,7 @@ SMALL = 32 << 20
 """Work up to this cost takes a fraction of a second, so it is simply done."""
 _ROUNDS = 8
 _NO_TIME_BYTES = 4 << 20
+_UNCHECKED_SECONDS = 300
 
 
 class Need(NamedTuple):
@@ -48,7 +49,7 @@ class Need(NamedTuple):
     """With a limit, large work goes to a background process and the answer may be partial."""
     background: bool = True
     thorough: bool = False
-    """Also checks and tidies the bundles, and tries again those that could not be written."""
+    """Also checks grown transcripts whole, tidies the bundles, and retries those that failed."""
 
 
 class Index:
@@ -67,6 +68,7 @@ class Index:
         moves.follow(places, will_write=bool(settings.keep or settings.sync.target))
         self._file = database.Database(places, settings)
         self.path = self._file.find_or_create()
+        self._file.discard_others(self.path, unused_for=database.IDLE_SECONDS)
         self.db = database.connect(self.path)
         self._lister = Lister(self.store, watch=watch)
         self._planner = Planner(places, settings)
@@ -131,7 +133,8 @@ class Index:
             yield len(plan.reads)
         finally:
             self.db.rollback()
-        if need.background and needs_scrub(self.db):
+        since = min(self._planner.inventory.unchecked.values(), default=math.inf)
+        if need.background and (needs_scrub(self.db) or time.time() - since > _UNCHECKED_SECONDS):
             self._start_helper()
 
     def mask_pulled(self) -> None:
@@ -157,6 +160,10 @@ class Index:
                 if held and needs_scrub(self.db):
                     self._file.discard_others(self.path)
                     scrub(self.path)
+
+    def discard_other_versions(self) -> None:
+        """Their indexes may hold what has since been deleted or hidden."""
+        self._file.discard_others(self.path)
 
     @contextmanager
     def held_still(self) -> Iterator[None]:

@@ -136,6 +136,8 @@ class IndexedFile(msgspec.Struct, array_like=True, gc=False):
     """False if its text was left out."""
     skipped: dict[str, int]
     id: int = 0
+    unchecked_since: int = 0
+    """When it first grew with only samples to show that its older part was unchanged."""
 
     def has_grown(self, stamp: Stamp) -> bool:
         return stamp.size > self.stamp.size and stamp.inode == self.stamp.inode
@@ -147,6 +149,7 @@ _decode = msgspec.json.Decoder(IndexedFile).decode
 class Inventory:
     def __init__(self) -> None:
         self.entries: dict[str, IndexedFile] = {}
+        self.unchecked: dict[str, int] = {}
         self.touched: set[str] = set()
         """Paths whose entries have changed, for the planner to take and clear."""
         self.focus: tuple[str, ...] = ("",)
@@ -162,7 +165,7 @@ class Inventory:
         since = self._seen[0]
         if seen[1] != self._seen[1]:
             self.touched.update(self.entries)
-            self.entries, since = {}, -1
+            self.entries, self.unchecked, since = {}, {}, -1
             self.generation += 1
         rows = db.execute("SELECT path, entry FROM files WHERE revision > ?", (since,))
         for entry in (_decode(raw) for path, raw in rows if path.startswith(self.focus)):
@@ -170,4 +173,7 @@ class Inventory:
             self.generation += not old or (old.identity, old.shown) != (entry.identity, entry.shown)
             self.entries[entry.path] = entry
             self.touched.add(entry.path)
+            self.unchecked.pop(entry.path, None)
+            if entry.unchecked_since and entry.shown:
+                self.unchecked[entry.path] = entry.unchecked_since
         self._seen = seen

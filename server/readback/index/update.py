@@ -32,9 +32,11 @@ class Updater:
         self._settings = settings
         self._reader = SourceReader(places, settings)
         self._keeper: Keeper | None = None
+        self._thorough = False
 
     def run(self, plan: Backlog, scan: Scan, progress: Progress | None) -> None:
         """`progress` is told of each file's bytes as it is done."""
+        self._thorough = plan.thorough
         total = sum(stamp.size for stamp in plan.reads.values())
         self._keeper = Keeper(self._db, self._places) if self._settings.keep else None
         if self._keeper:
@@ -118,10 +120,13 @@ class Updater:
         if (source := source_of(path)).kind in BUNDLES:
             return Job(path, scan.files[path], held=held_before(self._db, source))
         entry = self._planner.inventory.entries.get(path)
-        if not entry or not (entry.has_grown(scan.files[path]) or not entry.read_at):
-            return Job(path, scan.files[path])
+        stamp = scan.files[path]
+        is_due = entry and entry.unchecked_since and entry.stamp == stamp
+        if not entry or not (entry.has_grown(stamp) or is_due or not entry.read_at):
+            return Job(path, stamp)
         row = self._db.execute("SELECT bookmark FROM files WHERE id = ?", (entry.id,)).fetchone()
-        return Job(path, scan.files[path], entry, row[0])
+        # Between the passes over a long file, samples will do. The next round checks it whole.
+        return Job(path, stamp, entry, row[0], thorough=self._thorough and bool(entry.read_at))
 
     def _commit(self, writer: Writer) -> None:
         writer.commit(self._planner.visibility)

@@ -38,7 +38,9 @@ class Writer:
         file_claim = (
             copies.claim_of(db, old.id) if old and copies.sharing_with(db, old.id) else None
         )
-        self._save(entry, mark if entry.shown else Bookmark(mark.offset, mark.fingerprint))
+        self._save(
+            entry, mark if entry.shown else Bookmark(mark.offset, mark.fingerprint, mark.checksum)
+        )
         if file_claim:
             self._sharing.update(copies.affected_by_growth(db, entry.id, file_claim))
         if not (old and comes_after_all_rewinds(batch, old)):

@@ -2,7 +2,7 @@
 
 import json
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -58,19 +58,25 @@ def _demo(options: Namespace) -> int:
         return questions.run("briefing", Namespace(json=options.json, when=when), places)
 
 
+def _index_options(parser: ArgumentParser) -> None:
+    # Two versions in use side by side must not keep deleting each other's index.
+    parser.add_argument("--background", action="store_true", help=SUPPRESS)
+    _json_option(parser)
+
+
 def _index(options: Namespace) -> int:
     places = Places.find()
-    sessions = _index_all(places)
+    sessions = _index_all(places, alone=not options.background)
     text = f"Indexed {count(sessions, 'session')} from {places.store}."
     print(document([{"sessions": sessions}]) if options.json else text)
     return 0
 
 
-def _index_all(places: Places) -> int:
+def _index_all(places: Places, *, alone: bool = False) -> int:
     with progress_bar(least=0) as progress, closing(Gate(places, "cli", progress=progress)) as gate:
         with gate.discarding_a_corrupt_index():
-            return gate.index_everything()
-        return gate.index_everything()
+            return gate.index_everything(alone=alone)
+        return gate.index_everything(alone=alone)
 
 
 def _on(_: Namespace) -> int:
@@ -290,7 +296,7 @@ CONTROLS = {
     "index": Control(
         "Bring the index up to date now. Every other command does so as needed.",
         _index,
-        _json_option,
+        _index_options,
     ),
     "on": Control("Turn readback back on.", _on),
     "off": Control("Refuse every call, silence the hooks and stop indexing.", _off),

@@ -25,6 +25,8 @@ class Bookmark(Struct, omit_defaults=True, gc=False):
 
     offset: int = 0
     fingerprint: int = 0
+    checksum: int = 0
+    """Of all that was read. The fingerprint is of samples."""
     mid_line: bool = False
     events: int = 0
     time: int = 0

@@ -1,6 +1,5 @@
 """Reads a transcript from a bookmark on, through the allowlist, into events."""
 
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -40,19 +39,7 @@ def read_pass(file: BinaryIO, draft: Draft, agent: str) -> bool:
         more = _Reader(ahead, draft, agent).run()
     finally:
         ahead.detach()
-    draft.mark.fingerprint = fingerprint(file, draft.mark.offset)
     return more
-
-
-def fingerprint(file: BinaryIO, length: int) -> int:
-    """A checksum of a file's first `length` bytes: all of 256 KB, and samples of more."""
-    sample, samples = 1 << 14, 16
-    starts = range(0, length, max(sample, length // samples))
-    checksum = 0
-    for start in (*starts, max(length - sample, 0)):
-        file.seek(start)
-        checksum = zlib.crc32(file.read(min(sample, length - start)), checksum)
-    return checksum
 
 
 class _Reader:
