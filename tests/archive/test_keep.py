@@ -53,6 +53,7 @@ def test_a_session_outlives_its_transcript_and_the_index_with_the_same_answers(k
 def test_what_the_real_client_wrote_is_answered_the_same_from_the_archive(captured, tmp_path):
     shutil.copytree(captured.store, tmp_path / "claude")
     machine = Machine(tmp_path)
+    machine.configure('diffs = "none"')  # A bundle has no bodies.
     machine.text("config", "set", "keep", "true")
 
     def everything():
