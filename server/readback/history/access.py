@@ -5,6 +5,7 @@ from typing import Literal
 
 from readback.errors import ReadbackError
 from readback.history.view import History
+from readback.language.code_blocks import put_back
 from readback.model.events import Change, Command, Event
 from readback.model.session import Session
 from readback.paths import comparable, flavour, is_inside
@@ -18,7 +19,7 @@ from readback.transcripts.repositories import project_of
 
 Setting = Literal["diffs", "output"]
 _WORD = re.compile(r"[^\s;&|<>()'\"`=,]+")
-_NAMES_ITS_TARGET = re.compile(r"(?<![\d&])>|\btee\b|\bof=")
+_NAMES_ITS_TARGET = re.compile(r"(?<![\d&])>|\b(?:tee|g?sed|sd)\b|\bof=")
 _LEADS_ANYWHERE = re.compile(r"[$~`]|\b(?:cd|pushd)\s*(?:[;&|)\n-]|$)|\b(?:ssh|docker|kubectl)\b")
 
 
@@ -27,7 +28,7 @@ class WithheldError(ReadbackError):
 
 
 def edit_of(history: History, session: Session, event: Change) -> Edit:
-    _check_stored(session)
+    _check_stored(session, event)
     if is_credential_file(event.path):
         raise WithheldError("This is a credential file, so its content is withheld at every reach.")
     if not _covers(history, _grant(history, "diffs", session, event), session, [event.path]):
@@ -36,7 +37,7 @@ def edit_of(history: History, session: Session, event: Change) -> Edit:
 
 
 def run_of(history: History, session: Session, event: Command) -> Run:
-    _check_stored(session)
+    _check_stored(session, event)
     if _grant(history, "output", session, event) == "nothing":
         raise _out_of_reach(history, session, "output")
     run = _bodies(history, event).run(event)
@@ -52,7 +53,7 @@ def run_of(history: History, session: Session, event: Command) -> Run:
 def written_command(history: History, session: Session, event: Command) -> str:
     """The command with the text that it wrote, if a diff of every file it names is in reach."""
     granted = _grant(history, "diffs", session, event)
-    if session.origin != "transcript" or granted == "nothing":
+    if event.offset < 0 or granted == "nothing":
         return event.text
     command = _bodies(history, event).run(event).command
     # Any word may be the target. A script names its file inside the text that was left out.
@@ -66,6 +67,21 @@ def written_command(history: History, session: Session, event: Command) -> str:
     return command if _covers(history, granted, session, [event.folder, *paths]) else event.text
 
 
+def with_code_blocks(history: History, session: Session, event: Event) -> str:
+    """A block has no path, so a project reaches only those of the sessions that started in it."""
+    granted = _grant(history, "diffs", session, event)
+    is_in_reach = granted == "everything" or (
+        granted == "inside the project" and _started_with_caller(history, session)
+    )
+    if event.offset < 0 or not is_in_reach:
+        return event.text
+    return history.redact(put_back(event.text, _bodies(history, event).message()))
+
+
+def _started_with_caller(history: History, session: Session) -> bool:
+    return comparable(session.first_project) == comparable(history.caller.project)
+
+
 def _grant(history: History, setting: Setting, session: Session, event: Event) -> Grant:
     extent, caller = getattr(history.settings, setting), history.caller
     has_seen = history.events.is_held_by(caller.session, event)
@@ -73,7 +89,7 @@ def _grant(history: History, setting: Setting, session: Session, event: Event) -
     is_ours = bool(caller.project) and (
         history.sessions.has_worked_in(session, caller.project)
         if setting == "diffs"
-        else comparable(session.first_project) == comparable(caller.project)
+        else _started_with_caller(history, session)
     )
     return grant(extent, caller, in_own_project=is_ours, has_seen=has_seen)
 
@@ -87,13 +103,13 @@ def _covers(history: History, granted: Grant, session: Session, paths: list[str]
     return all(any(is_inside(path, root) for root in roots) for path in paths)
 
 
-def _check_stored(session: Session) -> None:
-    if session.origin != "transcript":
+def _check_stored(session: Session, event: Event) -> None:
+    if event.offset < 0:  # It is from a bundle, though the session may have a transcript too.
         source = f"came from {session.machine}" if session.machine else "is archived"
         raise WithheldError(f"This session {source}, and bundles hold no diffs or output.")
 
 
-def _bodies(history: History, event: Change | Command) -> Bodies:
+def _bodies(history: History, event: Event) -> Bodies:
     try:
         return Bodies(history.index.store, history.events.file_of(event), event)
     except OSError:

@@ -1,4 +1,4 @@
-"""The account of a session's work in a period: what the briefing, the summary and the hooks tell."""
+"""A session's work in a period, as the briefing, the summary and the hooks tell it."""
 
 from functools import cached_property
 
@@ -17,6 +17,8 @@ from readback.model.task import Output, Task
 from readback.periods import ALL_TIME, DAY, Period, stamp
 from readback.shell.checks import is_build_or_test
 from readback.text import clip
+
+_LATEST_PROMPTS = 20
 
 
 class CheckRun(Struct):
@@ -73,12 +75,12 @@ class Account:
         session, period = self.session, self._period
         if session.ended >= period.end:
             return []
-        whole = (
-            self.tasks
-            if session.started >= period.start
-            else tasks_of(self._history, session, _lately(session, period))
+        # The check that last passed may have run before the period began.
+        wider = period if session.started >= period.start else lately(self._history, session)
+        tasks = (
+            self.tasks if wider.start >= period.start else tasks_of(self._history, session, wider)
         )
-        return loose_ends(session, self.state, whole)
+        return loose_ends(session, self.state, tasks)
 
     def records(self) -> list[TaskRecord]:
         """Only for JSON: text shows few tasks, and should not pay for working out the others."""
@@ -103,15 +105,18 @@ class Account:
         )
 
 
-def _lately(session: Session, period: Period) -> Period:
-    """The check that last passed may have run before the period began."""
-    return Period(min(period.start, session.ended - DAY))
+def lately(history: History, session: Session) -> Period:
+    """The end of a session, however long it is."""
+    start = history.events.time_of_earlier_prompt(session, session.ended + 1, _LATEST_PROMPTS)
+    return Period(max(start, session.ended - DAY))
 
 
 def task_line(task: Task, title: str, length: int) -> str:
     """What came of a task, and what was asked unless the result or the title above says that."""
     subject, result, output = task.subject, task.result, task.output
-    is_titled = subject[:30].lower() in title.lower() and not (task.plan and not result)
+    if task.plan and not (output.files or output.commits):
+        return clip(f"Planned: {subject}", length)
+    is_titled = subject[:30].lower() in title.lower()
     from_commits = any(commit.text and commit.text[-20:] in result for commit in output.commits)
     stands_alone = from_commits or (
         output.files and not task.plan and reports_a_change(result) and _is_about(result, subject)
@@ -142,4 +147,6 @@ def _fitted(text: str, length: int) -> str:
     """A few words of a further sentence say nothing, so they are left off."""
     cut = clip(text, length)
     end = max(cut.rfind(". "), cut.rfind("; "))
+    if cut.endswith(".…"):
+        return cut[:-1]
     return cut[:end] if cut.endswith("…") and end > max(len(cut) - 30, 20) else cut

@@ -3,22 +3,26 @@
 import errno
 import os
 import time
+from functools import reduce
 from typing import BinaryIO, NamedTuple
 
 import msgspec
 
-from readback.archive import bundle
+from readback.archive.bundle import Held
 from readback.archive.conversion import restore
+from readback.archive.folder import salvage
+from readback.archive.merging import merged, remainder
 from readback.config import Settings
-from readback.index.sources import IndexedFile, bundle_path, source_of
+from readback.index.sources import BUNDLES, IndexedFile, bundle_files, source_of
 from readback.model.effort import Spending, Stretch
 from readback.model.events import AnyEvent
 from readback.model.session import Identity
 from readback.places import Places
 from readback.privacy.redaction import Redactor
+from readback.transcripts.checksums import COVERED_BY_SAMPLES, is_intact, seal
 from readback.transcripts.draft import Bookmark, Draft
 from readback.transcripts.layout import Source
-from readback.transcripts.reader import fingerprint, read_pass
+from readback.transcripts.reader import read_pass
 from readback.transcripts.repositories import follow_rename
 from readback.transcripts.side_files import read_note, typed_lines
 from readback.transcripts.store import Stamp, Store, stamp_of
@@ -36,6 +40,9 @@ class Job(NamedTuple):
     entry: IndexedFile | None = None
     """With `bookmark`, where the last pass stopped."""
     bookmark: bytes = b""
+    held: Held = Held()
+    thorough: bool = False
+    """Check all that was read before, and not only samples of it."""
 
 
 class Batch(msgspec.Struct, array_like=True):
@@ -49,6 +56,10 @@ class Batch(msgspec.Struct, array_like=True):
     more: bool = False
     postponed: bool = False
     """Nothing was learnt of the file, so the index must stay as it is."""
+
+    def take(self, draft: Draft) -> None:
+        self.events = list(draft.events.values())
+        self.stretches, self.spendings = draft.stretches, list(draft.spendings.values())
 
 
 class SourceReader:
@@ -74,51 +85,55 @@ class SourceReader:
         if source.kind == "ignored":
             return unread()
         try:
-            with self._open(job.path, source) as file:
+            if source.kind in BUNDLES:
+                return self._read_bundles(job, source, unread())
+            with self.store.open(job.path) as file:
                 return self._read(file, job, source, unread())
         except OSError as error:
             batch = unread("unreadable files")
             batch.postponed = error.errno in _PASSING_FAULTS
             return batch
-        except bundle.BundleError:
-            return unread("unreadable bundles")
 
-    def _open(self, path: str, source: Source) -> BinaryIO:
-        if source.kind in ("archive", "pulled"):
-            return bundle_path(self._places, path).open("rb")
-        return self.store.open(path)
+    def _read_bundles(self, job: Job, source: Source, batch: Batch) -> Batch:
+        entry = batch.entry
+        copies = [salvage(path.read_bytes()) for path in bundle_files(self._places, source)]
+        if not all(copy.is_whole for copy in copies):
+            entry.skipped = {"unreadable bundles": 1}
+        readable = [copy.found for copy in copies if copy.found]
+        if readable and (rest := remainder(reduce(merged, readable), job.held)):
+            draft = self.draft(entry.identity, batch.bookmark)
+            restore(rest, draft)
+            batch.take(draft)
+        return batch
 
     def _read(self, file: BinaryIO, job: Job, source: Source, batch: Batch) -> Batch:
         entry = batch.entry
         entry.stamp = stamp_of(os.fstat(file.fileno()))
         if job.entry and job.bookmark and source.kind in ("main", "agent", "history"):
             mark = msgspec.msgpack.decode(job.bookmark, type=Bookmark)
-            if (
-                job.entry.has_grown(entry.stamp)
-                and fingerprint(file, mark.offset) == mark.fingerprint
-            ):
+            may_go_on = job.entry.has_grown(entry.stamp) or job.entry.stamp == entry.stamp
+            if may_go_on and is_intact(file, mark, certainly=job.thorough):
                 batch.bookmark, batch.appended = mark, True
+                if not job.thorough and mark.offset > COVERED_BY_SAMPLES:
+                    entry.unchecked_since = job.entry.unchecked_since or int(time.time())
                 # A copy: the inventory's own must stay as it is until the batch is written.
                 entry.identity = msgspec.json.decode(
                     msgspec.json.encode(job.entry.identity), type=Identity
                 )
-        draft = self.draft(entry.identity, batch.bookmark)
+        draft, resumed_at = self.draft(entry.identity, batch.bookmark), batch.bookmark.offset
         match source.kind:
             case "note":
                 read_note(file, draft, job.path)
-            case "archive" | "pulled":
-                restore(bundle.decode(file.read(bundle.MAX_BYTES)), draft)
             case "history":
                 for start, end, typed in typed_lines(file, draft.mark.offset):
                     draft.mark.offset = end
                     batch.history += [(typed.session_id, start)] if typed else []
-                draft.mark.fingerprint = fingerprint(file, draft.mark.offset)
             case _:
                 batch.more = read_pass(file, draft, source.agent)
                 if not draft.facts.moved_to:
                     follow_rename(entry.identity, source.folder)
-        batch.events = list(draft.events.values())
-        batch.stretches, batch.spendings = draft.stretches, list(draft.spendings.values())
+        seal(file, draft.mark, resumed_at)
+        batch.take(draft)
         entry.offset, entry.skipped = draft.mark.offset, draft.facts.skipped
         if batch.more:
             entry.stamp, entry.read_at = msgspec.structs.replace(entry.stamp, size=0), 0

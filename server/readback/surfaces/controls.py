@@ -2,7 +2,7 @@
 
 import json
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -14,7 +14,7 @@ from readback.errors import UsageError
 from readback.gate.gate import Gate
 from readback.gate.outgoing import document
 from readback.model.audience import Surface
-from readback.places import HOME_HOLDS, Places
+from readback.places import IRREPLACEABLE, REPLACEABLE, Places
 from readback.privacy import audit, switch
 from readback.privacy.inert import printable
 from readback.privacy.redaction.engine import Redactor
@@ -58,19 +58,25 @@ def _demo(options: Namespace) -> int:
         return questions.run("briefing", Namespace(json=options.json, when=when), places)
 
 
+def _index_options(parser: ArgumentParser) -> None:
+    # Two versions in use side by side must not keep deleting each other's index.
+    parser.add_argument("--background", action="store_true", help=SUPPRESS)
+    _json_option(parser)
+
+
 def _index(options: Namespace) -> int:
     places = Places.find()
-    sessions = _index_all(places)
+    sessions = _index_all(places, alone=not options.background)
     text = f"Indexed {count(sessions, 'session')} from {places.store}."
     print(document([{"sessions": sessions}]) if options.json else text)
     return 0
 
 
-def _index_all(places: Places) -> int:
+def _index_all(places: Places, *, alone: bool = False) -> int:
     with progress_bar(least=0) as progress, closing(Gate(places, "cli", progress=progress)) as gate:
         with gate.discarding_a_corrupt_index():
-            return gate.index_everything()
-        return gate.index_everything()
+            return gate.index_everything(alone=alone)
+        return gate.index_everything(alone=alone)
 
 
 def _on(_: Namespace) -> int:
@@ -203,8 +209,14 @@ def _install_options(parser: ArgumentParser, *, undo: bool = False) -> None:
     )
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and stop")
     if undo:
+        parser.add_argument("--purge", action="store_true", help=f"also delete {REPLACEABLE}")
         parser.add_argument(
-            "--purge", action="store_true", help=f"also delete {HOME_HOLDS}, for good"
+            "--also",
+            action="extend",
+            nargs="+",
+            default=[],
+            choices=IRREPLACEABLE,
+            help=f"with --purge, delete for good: {'; '.join(IRREPLACEABLE.values())}",
         )
 
 
@@ -217,8 +229,14 @@ def _install(options: Namespace) -> int:
 def _uninstall(options: Namespace) -> int:
     from readback.admin.install import uninstall
 
+    if options.also and not options.purge:
+        raise UsageError("--also goes with --purge. Nothing was changed.")
     return uninstall(
-        Places.find(), options.target, dry_run=options.dry_run, with_data=options.purge
+        Places.find(),
+        options.target,
+        dry_run=options.dry_run,
+        with_data=options.purge,
+        also=options.also,
     )
 
 
@@ -278,7 +296,7 @@ CONTROLS = {
     "index": Control(
         "Bring the index up to date now. Every other command does so as needed.",
         _index,
-        _json_option,
+        _index_options,
     ),
     "on": Control("Turn readback back on.", _on),
     "off": Control("Refuse every call, silence the hooks and stop indexing.", _off),
