@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 LAUNCHER = Path(__file__).absolute().parents[1] / "server" / "launch.py"
-COMMANDS = ("off", "on", "config", "forget", "doctor", "export-mcpb", "sync")
+COMMANDS = ("off", "on", "config", "forget", "doctor", "export-mcpb", "secrets", "sync")
 # Unlike a shell, this leaves alone the apostrophe in a title and the backslash in a path or a
 # pattern: a quote counts only around a whole word, and a closing JSON list is one word.
 _WORD = re.compile(

@@ -114,6 +114,10 @@ class StatusQuery(Query, kw_only=True):
     pass
 
 
+class SecretsQuery(Scoped, kw_only=True):
+    pass
+
+
 class NewSessionQuery(Query, kw_only=True):
     pass
 
@@ -238,6 +242,14 @@ TOOLS = (
 )
 # fmt: on
 BY_NAME = {tool.name: tool for tool in TOOLS}
+
+# The owner's alone, so it is not among the tools that a server offers.
+SECRETS = Tool(
+    "secrets",
+    "secrets",
+    SecretsQuery,
+    "The credentials that lie in your transcripts, and so need rotating. Never shows a value.",
+)
 
 # What the hooks ask. They are not offered to anyone, and are named for the audit log.
 NEW_SESSION = Tool("session_start", "hook", NewSessionQuery)

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-REPLACEABLE = "the settings, the index and the audit log"
+REPLACEABLE = "the settings, the index, the hashes of known secrets and the audit log"
 IRREPLACEABLE = {
     "archive": "the kept and pulled sessions",
     "key": "the sync key and the record of what was pushed",
@@ -98,7 +98,14 @@ def write_atomically(path: Path, data: bytes) -> None:
 def clear_drafts(places: Places) -> None:
     """Remove what a killed process was writing. A recent draft may be a living one's."""
     # The home may be a folder that others use too.
-    ours = ("config.*", "hidden.json", "keep-failure-*", "stores.json", "worktrees.json")
+    ours = (
+        "config.*",
+        "hidden.json",
+        "keep-failure-*",
+        "remembered.jsonl",
+        "stores.json",
+        "worktrees.json",
+    )
     patterns = [f".{name}.????????.tmp" for name in ours]
     patterns += ["sync/.key.txt.*.tmp", "index/*/*.db-draft*"]
     patterns += [f"{name}/{'[0-9a-f]' * 8}/**/.*.tmp" for name in ("archive", "pulled", "sync")]

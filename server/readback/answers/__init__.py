@@ -53,6 +53,9 @@ def answer(history: History, query: catalog.Query) -> Answer:  # noqa: C901
         case catalog.StatusQuery():
             from readback.answers import status
             return status.answer(history)
+        case catalog.SecretsQuery():
+            from readback.answers import secrets
+            return secrets.answer(history, query)
         case catalog.NewSessionQuery():
             from readback.answers import reminders
             return reminders.for_new_session(history)

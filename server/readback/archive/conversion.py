@@ -7,6 +7,7 @@ from typing import cast, get_args
 from msgspec.structs import astuple, replace
 
 from readback.archive.bundle import MAX_PATH, VERSION, Bundle, StoredEvent, StoredStretch
+from readback.archive.masking import with_requests
 from readback.model import events
 from readback.model.effort import Spending, Stretch
 from readback.model.events import KINDS, AnyEvent, Event, key_of
@@ -77,7 +78,7 @@ def restore(bundle: Bundle, draft: Draft) -> None:
     identity.project, identity.folders = bundle.project, bundle.folders
     identity.forked_from, identity.first_key = bundle.forked_from, int(bundle.first_key or "0", 16)
     identity.other_projects = bundle.other_projects
-    restored = [_restored(row, draft) for row in bundle.events]
+    restored = [_restored(row, asked, draft) for row, asked in with_requests(bundle.events)]
     if bundle.version == 1:
         restored = list(_as_read_today(restored, draft))
     for number, event in enumerate(restored):
@@ -160,9 +161,10 @@ def _in_place_of(old: Event, new: AnyEvent, key: int) -> AnyEvent:
     return new
 
 
-def _restored(row: StoredEvent, draft: Draft) -> AnyEvent:
+def _restored(row: StoredEvent, asked: bool, draft: Draft) -> AnyEvent:
     name = partial(_clean_name, draft)
-    event = cast(AnyEvent, _TYPES[row.kind](draft.clean(row.text), 0, int(row.key, 16), row.time))
+    text = draft.clean(row.text, asked=asked)
+    event = cast(AnyEvent, _TYPES[row.kind](text, 0, int(row.key, 16), row.time))
     event.agent, event.branch, event.rewound = name(row.agent), name(row.branch), row.rewound
     for field, column in _COLUMNS[type(event)].items():
         if (value := getattr(row, column)) != "":

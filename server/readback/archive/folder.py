@@ -1,9 +1,9 @@
-"""The folders of bundles. Every write to one goes through here, and none takes anything away."""
+"""The folders of bundles. Every write to one goes through here, and none drops an event."""
 
 import os
 import re
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -48,6 +48,29 @@ def store(places: Places, folder: Path, fresh: Bundle, *, onto: int | None = Non
         else:
             _merge_into(path, fresh)
         return size_of(path)
+
+
+def rewrite(
+    places: Places, path: Path, change: Callable[[Bundle], Bundle]
+) -> os.stat_result | None:
+    """Returns the new file's status, or None if there was nothing to change.
+
+    A damaged file is left as it is, since what cannot be read of it would be lost.
+    """
+    before = path.read_bytes()
+    found, is_whole = salvage(before)
+    if not (found and is_whole):
+        return None
+    # An earlier volume may hold a text that a later one has replaced.
+    volumes = list(bundle.volumes(before))
+    after = change(found)
+    if after == found and (volumes == [found] or all(change(one) == one for one in volumes)):
+        return None
+    with _locked(places):
+        if path.read_bytes() != before:
+            raise InterruptedError("it was written to meanwhile")
+        write_atomically(path, bundle.encode(after))
+        return path.stat()
 
 
 def _merge_into(path: Path, fresh: Bundle) -> None:

@@ -34,7 +34,7 @@ class Pushed(Struct):
     identity: Identity
     """Unredacted and never sent: it lets hiding and forgetting outlast the transcript."""
     source: str = ""
-    """Changes whenever the indexed session may have."""
+    """Changes whenever the indexed session, or what is hidden in it, may have."""
 
 
 class Peer(Struct):

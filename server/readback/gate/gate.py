@@ -81,13 +81,14 @@ class Gate:
         needs_caller = requests.depends_on_caller(tool, query)
         if self.surface == "hook":
             index.narrow(need.project)
-        redact = cache(partial(outgoing.safe_text, self._redactor))
 
         # The client writes a call to its transcript a moment after making it.
         deadline = time.monotonic() + _CALL_ARRIVES_WITHIN
         while True:
             scan = self.checked_scan(index)
             with index.snapshot(scan, need) as behind:
+                self._redactor = index.redactor()
+                redact = cache(partial(outgoing.safe_text, self._redactor))
                 if audience.is_hook:
                     index.mask_pulled()
                 caller, may_learn = identify(index, scan, self.surface, audience)

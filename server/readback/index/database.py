@@ -16,7 +16,7 @@ from readback.model.session import Session
 from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 10
+FORMAT = 11
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -30,13 +30,15 @@ _EVENT_COLUMNS = [
     f"{name} INTEGER PRIMARY KEY" if name == "number" else name for name in EVENT_COLUMNS
 ]
 _TABLES = f"""
-CREATE TABLE state (revision INTEGER, removals INTEGER, needs_scrub INTEGER);
-INSERT INTO state VALUES (0, 0, 0);
+-- `edition` is that of the remembered values for which the stored text was last swept.
+CREATE TABLE state (revision INTEGER, removals INTEGER, needs_scrub INTEGER, edition INTEGER);
+INSERT INTO state VALUES (0, 0, 0, 0);
 
 CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, session TEXT, revision INTEGER,
-    entry BLOB, bookmark BLOB
+    exposed INTEGER DEFAULT 0, entry BLOB, bookmark BLOB
 );
+CREATE INDEX exposed_files ON files (session) WHERE exposed;
 CREATE INDEX files_by_session ON files (session);
 CREATE INDEX files_by_revision ON files (revision);
 
@@ -65,6 +67,11 @@ CREATE TABLE spendings (
     PRIMARY KEY (file, key)
 ) WITHOUT ROWID;
 CREATE INDEX spendings_by_key ON spendings (key);
+
+CREATE TABLE sightings (file INTEGER, time, identity, anchor, kind, label, taught, listed);
+CREATE INDEX sightings_by_file ON sightings (file);
+-- The archived and pulled files as they were when last found to hold nothing that is to be hidden.
+CREATE TABLE masked_bundles (path TEXT PRIMARY KEY, version) WITHOUT ROWID;
 
 -- The size of each session's file in the archive: now, and when it was last written whole.
 CREATE TABLE archived (session TEXT PRIMARY KEY, size, whole_size, failed_at) WITHOUT ROWID;

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from readback.archive.bundle import SESSION_ID, SMALL_BYTES, SUFFIX
 from readback.config import Settings
+from readback.index import sweep
 from readback.index.hidden import Rules, Visibility, current_rules
 from readback.index.sources import IndexedFile, Inventory, Scan
 from readback.places import Places
 from readback.privacy import hiding
+from readback.privacy.remembered import recall
 from readback.transcripts.store import Stamp
 
 _KEEPABLE = "SELECT id FROM sessions WHERE origin = 'transcript' AND started"
@@ -28,11 +30,13 @@ class Backlog(NamedTuple):
     unkept: list[str]
     cost: int
     """Roughly, in bytes to read."""
+    unswept: bool
+    """Values were learnt that the stored text may hold."""
     thorough: bool
 
     @property
     def is_empty(self) -> bool:
-        return not (self.reads or self.gone or self.hidden or self.unkept)
+        return not (self.reads or self.gone or self.hidden or self.unkept or self.unswept)
 
     def stale_sessions(self) -> set[str]:
         """Sessions whose indexed text must not be served until the plan is carried out."""
@@ -106,7 +110,8 @@ class Planner:
         cost = sum(self.cost(path, stamp) for path, stamp in reads.items())
         cost += sum(entry.offset // 2 for entry in (*gone, *hidden) if entry.shown)
         cost += len(unkept) * 10 * self._FILE_COST
-        return Backlog(reads, gone, hidden, rewritten, unkept, cost, thorough)
+        unswept = sweep.is_due(db, recall(self._places))
+        return Backlog(reads, gone, hidden, rewritten, unkept, cost, unswept, thorough)
 
     def learn(self, entry: IndexedFile, scan: Scan) -> bool:
         """Take in a file that was just read. True if its text may be stored."""

@@ -13,12 +13,14 @@ from readback.archive.conversion import restore
 from readback.archive.folder import salvage
 from readback.archive.merging import merged, remainder
 from readback.config import Settings
+from readback.index.sightings import Sighting, hashed
 from readback.index.sources import BUNDLES, IndexedFile, bundle_files, source_of
 from readback.model.effort import Spending, Stretch
 from readback.model.events import AnyEvent
 from readback.model.session import Identity
 from readback.places import Places
-from readback.privacy.redaction import Redactor
+from readback.privacy.redaction import Fingerprint
+from readback.privacy.remembered import recall
 from readback.transcripts.checksums import COVERED_BY_SAMPLES, is_intact, seal
 from readback.transcripts.draft import Bookmark, Draft
 from readback.transcripts.layout import Source
@@ -52,21 +54,20 @@ class Batch(msgspec.Struct, array_like=True):
     stretches: list[Stretch] = []
     spendings: list[Spending] = []
     history: list[tuple[str, int]] = []
+    sightings: list[Sighting] = []
+    learnt: list[Fingerprint] = []
     appended: bool = False
     more: bool = False
     postponed: bool = False
     """Nothing was learnt of the file, so the index must stay as it is."""
-
-    def take(self, draft: Draft) -> None:
-        self.events = list(draft.events.values())
-        self.stretches, self.spendings = draft.stretches, list(draft.spendings.values())
 
 
 class SourceReader:
     def __init__(self, places: Places, settings: Settings) -> None:
         self.store = Store(places.store)
         self._places = places
-        self._redactor = Redactor(pii=settings.redact_pii, patterns=settings.redact_patterns)
+        self.remembered = recall(places)
+        self._redactor = self.remembered.redactor(settings)
         self._error_lines = settings.output != "none"
 
     def draft(self, identity: Identity, mark: Bookmark) -> Draft:
@@ -94,6 +95,12 @@ class SourceReader:
             batch.postponed = error.errno in _PASSING_FAULTS
             return batch
 
+    def _take(self, draft: Draft, batch: Batch) -> None:
+        batch.events = list(draft.events.values())
+        batch.stretches, batch.spendings = draft.stretches, list(draft.spendings.values())
+        if draft.secrets:
+            batch.sightings, batch.learnt = hashed(draft.secrets, self.remembered.known)
+
     def _read_bundles(self, job: Job, source: Source, batch: Batch) -> Batch:
         entry = batch.entry
         copies = [salvage(path.read_bytes()) for path in bundle_files(self._places, source)]
@@ -103,7 +110,7 @@ class SourceReader:
         if readable and (rest := remainder(reduce(merged, readable), job.held)):
             draft = self.draft(entry.identity, batch.bookmark)
             restore(rest, draft)
-            batch.take(draft)
+            self._take(draft, batch)
         return batch
 
     def _read(self, file: BinaryIO, job: Job, source: Source, batch: Batch) -> Batch:
@@ -127,13 +134,15 @@ class SourceReader:
             case "history":
                 for start, end, typed in typed_lines(file, draft.mark.offset):
                     draft.mark.offset = end
-                    batch.history += [(typed.session_id, start)] if typed else []
+                    if typed:
+                        batch.history.append((typed.session_id, start))
+                        draft.clean(typed.display)  # For its secrets: it outlasts the transcript.
             case _:
                 batch.more = read_pass(file, draft, source.agent)
                 if not draft.facts.moved_to:
                     follow_rename(entry.identity, source.folder)
         seal(file, draft.mark, resumed_at)
-        batch.take(draft)
+        self._take(draft, batch)
         entry.offset, entry.skipped = draft.mark.offset, draft.facts.skipped
         if batch.more:
             entry.stamp, entry.read_at = msgspec.structs.replace(entry.stamp, size=0), 0

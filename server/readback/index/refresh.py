@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from readback.archive import moves
 from readback.config import Settings
-from readback.index import background, database, sources
+from readback.index import background, database, sources, sweep
 from readback.index.database import needs_scrub, scrub
 from readback.index.hidden import Lineage, Rules, current_rules
 from readback.index.plan import Backlog, Planner
@@ -19,6 +19,8 @@ from readback.model.session import Identity
 from readback.paths import comparable
 from readback.places import Places, clear_drafts
 from readback.privacy.hiding import marker_paths
+from readback.privacy.redaction import RULES_VERSION, Redactor
+from readback.privacy.remembered import recall
 from readback.privacy.switch import is_off
 from readback.transcripts.layout import HISTORY, PROJECTS, project_folder, slug
 from readback.transcripts.listing import Lister
@@ -26,8 +28,6 @@ from readback.transcripts.store import Store
 
 if TYPE_CHECKING:
     from subprocess import Popen
-
-    from readback.index.update import Updater
 
 SMALL = 32 << 20
 """Work up to this cost takes a fraction of a second, so it is simply done."""
@@ -72,7 +72,6 @@ class Index:
         self.db = database.connect(self.path)
         self._lister = Lister(self.store, watch=watch)
         self._planner = Planner(places, settings)
-        self._updater: Updater | None = None
         self._helper: Popen[bytes] | None = None
         self._needed: set[str] | None = None
         self._progress = progress
@@ -98,6 +97,15 @@ class Index:
         sql = "SELECT id, revision FROM files WHERE session = ? ORDER BY id"
         return f"{self.path.name}{self.db.execute(sql, (session,)).fetchall()}"
 
+    def redactor(self) -> Redactor:
+        """With every value that is known by now."""
+        return recall(self.places).redactor(self.settings)
+
+    def redaction_version(self) -> str:
+        """Changes whenever the redactor may hide more."""
+        patterns = self.settings.redact_pii, self.settings.redact_patterns
+        return f"{RULES_VERSION}{patterns}{recall(self.places).edition}"
+
     def narrow(self, project: str) -> None:
         """Look only at one project's folders from now on, which spares a hook the whole store."""
         if self.places.archive.exists() or self.places.pulled.exists():
@@ -119,7 +127,8 @@ class Index:
     def snapshot(self, scan: Scan, need: Need) -> Iterator[int]:
         """Refresh, then hold the index still. Yields the number of files not yet read.
 
-        Whatever is deleted or hidden but still stored is masked for the length of the block.
+        Whatever is deleted or hidden but still stored is masked for the length of the block, and
+        so is a session whose stored text holds a value that has since been learnt.
         """
         self._needed = None
         try:
@@ -128,9 +137,10 @@ class Index:
                 self.db.rollback()
                 self._refresh(plan, scan, need)
                 plan = self._begin(scan, need)
-            masked = [(session,) for session in plan.stale_sessions()]
+            exposed = sweep.exposed_sessions(self.db, recall(self.places))
+            masked = [(session,) for session in plan.stale_sessions() | exposed]
             self.db.executemany("INSERT INTO masked VALUES (?)", masked)
-            yield len(plan.reads)
+            yield max(len(plan.reads), len(exposed) if plan.unswept else 0)
         finally:
             self.db.rollback()
         since = min(self._planner.inventory.unchecked.values(), default=math.inf)
@@ -152,7 +162,8 @@ class Index:
         self._planner.retry_before = time.time()
         with self.snapshot(scan, Need(background=False, thorough=True)):
             pass
-        if self.settings.keep:  # Take in the new bundles now, and not in some answer's time.
+        has_rewritten = self._mask_bundles()
+        if has_rewritten or self.settings.keep:  # Take them in now, and not in some answer's time.
             with self.snapshot(self.scan(), Need(background=False)):
                 pass
         while needs_scrub(self.db):
@@ -184,6 +195,18 @@ class Index:
     def close(self) -> None:
         self._lister.close()
         self.db.close()
+
+    def _mask_bundles(self) -> bool:
+        """True if any file was rewritten."""
+        from readback.index.stored_bundles import BundleMasker
+
+        masker = BundleMasker(self.db, self.places, self.settings)
+        masker.run()
+        if masker.checked:
+            with self._file.writing(wait=5) as held:
+                if held:
+                    masker.record()
+        return bool(masker.rewritten)
 
     def _begin(self, scan: Scan, need: Need) -> Backlog:
         self.db.execute("BEGIN")
@@ -237,7 +260,8 @@ class Index:
                 if held and need.background:
                     self._start_helper()
                 # Removals alone are masked, so no answer waits for them.
-                if time.monotonic() >= deadline or (need.background and not plan.reads):
+                only_removes = not (plan.reads or plan.unswept)
+                if time.monotonic() >= deadline or (need.background and only_removes):
                     return
                 time.sleep(0.05)
             plan = self._plan(scan, need)
@@ -245,8 +269,7 @@ class Index:
     def _update(self, plan: Backlog, scan: Scan, need: Need) -> None:
         from readback.index.update import Updater
 
-        self._updater = self._updater or Updater(self.db, self._planner, self.places, self.settings)
-        self._updater.run(plan, scan, self._progress)
+        Updater(self.db, self._planner, self.places, self.settings).run(plan, scan, self._progress)
         if plan.cost > SMALL and not (need.since or need.project):
             # A search reads one segment several times faster than dozens.
             self.db.execute("INSERT INTO search (search) VALUES ('optimize')")

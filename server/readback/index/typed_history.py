@@ -10,6 +10,7 @@ from readback.index.database import span
 from readback.index.reading import SourceReader
 from readback.model.events import AnyEvent, Prompt
 from readback.model.session import Identity
+from readback.privacy.redaction import asks_for_credential
 from readback.transcripts.draft import Bookmark, Draft
 from readback.transcripts.layout import HISTORY, project_folder
 from readback.transcripts.side_files import typed_lines
@@ -46,6 +47,7 @@ def missing_prompts(db: sqlite3.Connection, session: str, reader: SourceReader) 
         missing = [prompt for prompt in missing if prompt.sample not in typed]
         if not missing:
             break
+    missing = [prompt for prompt in missing if not _gives_credential(db, files, prompt, draft)]
     db.executemany(
         "UPDATE history SET matched = 1 WHERE session = ? AND offset = ?",
         [(session, prompt.offset) for prompt in set(sought).difference(missing)],
@@ -65,6 +67,20 @@ def _prompts_at(store: Store, offsets: list[int], draft: Draft) -> Iterator[_Sou
                 longest = max(_PLACEHOLDER.split(text), key=len)
                 if sample := _squeezed(longest)[:200]:
                     yield _Sought(offset, entry.timestamp, text, sample)
+
+
+def _gives_credential(
+    db: sqlite3.Connection, files: Iterable[int], prompt: _Sought, draft: Draft
+) -> bool:
+    """In the transcript it is hidden for the request before it, so there it is not found."""
+    if draft.clean(prompt.text, asked=True) == prompt.text:
+        return False
+    before = (
+        "SELECT text FROM events WHERE number BETWEEN ? AND ? AND kind IN ('reply', 'question')"
+        " AND agent = '' AND time <= ? ORDER BY number DESC LIMIT 1"
+    )
+    rows = (row for file in files for row in db.execute(before, (*span(file), prompt.time)))
+    return any(asks_for_credential(text) for (text,) in rows)
 
 
 def _typed_in(db: sqlite3.Connection, files: Iterable[int]) -> Iterator[str]:

@@ -1,4 +1,8 @@
-"""Carries out a plan, while the write lock is held."""
+"""Carries out a plan, while the write lock is held.
+
+A run reads with the values that were known when it began. What it learns makes a sweep due, and
+the next run begins with that.
+"""
 
 import sqlite3
 import time
@@ -6,6 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from readback.config import Settings
+from readback.index import sweep
 from readback.index.keeping import Keeper
 from readback.index.plan import Backlog, Planner
 from readback.index.reading import Batch, Job, SourceReader
@@ -14,6 +19,8 @@ from readback.index.worktrees import Worktrees
 from readback.index.writer import Writer, comes_after_all_rewinds
 from readback.model.audience import Progress
 from readback.places import Places
+from readback.privacy.redaction import Fingerprint
+from readback.privacy.remembered import remember
 from readback.privacy.switch import is_off
 from readback.transcripts.layout import is_note, project_folder
 
@@ -31,6 +38,7 @@ class Updater:
         self._places = places
         self._settings = settings
         self._reader = SourceReader(places, settings)
+        self._learnt: set[Fingerprint] = set()
         self._keeper: Keeper | None = None
         self._thorough = False
 
@@ -46,6 +54,7 @@ class Updater:
         writer = Writer(self._db, self._reader)
         generation = self._planner.inventory.generation
         try:
+            self._sweep(writer)
             for entry in plan.gone:
                 writer.remove(entry)
             for entry in plan.hidden:
@@ -62,6 +71,16 @@ class Updater:
         finally:
             self._db.rollback()
 
+    def _sweep(self, writer: Writer) -> None:
+        places, remembered = self._places, self._reader.remembered
+        if sweep.is_due(self._db, remembered):
+            # Bundles may hold what the index does not, and whoever scrubs it also masks them.
+            has_bundles = places.archive.exists() or places.pulled.exists()
+            scrub = has_bundles and bool(self._planner.inventory.entries)
+            writer.expose(
+                sweep.exposed_files(self._db, remembered), remembered.edition, scrub=scrub
+            )
+
     def _read(
         self, writer: Writer, paths: list[str], scan: Scan, *, parallel: bool
     ) -> Iterator[int]:
@@ -75,6 +94,7 @@ class Updater:
                 break
             if batch.postponed:
                 continue
+            self._learnt.update(batch.learnt)
             entry, old = batch.entry, entries.get(batch.entry.path)
             if project_folder(entry.path):
                 worktrees.place(entry.identity)
@@ -129,6 +149,9 @@ class Updater:
         return Job(path, stamp, entry, row[0], thorough=self._thorough and bool(entry.read_at))
 
     def _commit(self, writer: Writer) -> None:
+        if self._learnt:  # First, or a kill would leave a file as read and its values unlearnt.
+            remember(self._places, self._reader.remembered.key, self._learnt)
+            self._learnt.clear()
         writer.commit(self._planner.visibility)
         self._planner.inventory.load(self._db)
         if self._keeper:

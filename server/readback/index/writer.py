@@ -12,9 +12,13 @@ from readback.index.hidden import Visibility
 from readback.index.reading import Batch, SourceReader
 from readback.index.rows import events_between, put_effort, put_events
 from readback.index.session_rows import derive
+from readback.index.sightings import put_sightings
 from readback.index.sources import BUNDLES, IndexedFile, source_of, subagent_files
 from readback.model.events import TYPED, Event
 from readback.transcripts.draft import Bookmark
+from readback.transcripts.store import Stamp
+
+_UNLIKE_ANY_FILE = Stamp(-1, 0, 0, -1, 0)
 
 
 class Writer:
@@ -51,6 +55,7 @@ class Writer:
             self._put_events(entry.id, batch.events, appended=bool(old))
         if entry.shown:
             put_effort(db, entry.id, batch.stretches, batch.spendings)
+            put_sightings(db, entry.id, batch.sightings if entry.identity.session else [])
         if not old or any(isinstance(event, TYPED) for event in batch.events):
             self._retyped.add(entry.identity.session)
         db.executemany("INSERT OR IGNORE INTO history VALUES (?, ?, 0)", batch.history)
@@ -76,6 +81,22 @@ class Writer:
         if source_of(entry.path).kind == "history":
             self._retyped.update(row[0] for row in db.execute("SELECT session FROM history"))
             db.execute("DELETE FROM history")
+
+    def expose(self, files: Iterable[int], edition: int, *, scrub: bool) -> None:
+        """Record the sweep for an edition of the remembered values, and have these read again."""
+        db = self._begin()
+        db.execute("UPDATE state SET edition = ?, needs_scrub = needs_scrub OR ?", (edition, scrub))
+        for file in files:
+            db.execute("UPDATE files SET exposed = 1 WHERE id = ?", (file,))
+            row = db.execute("SELECT path, session, entry FROM files WHERE id = ?", (file,))
+            path, session, raw = row.fetchone()
+            if path == typed_history.path_for(session):
+                self._retyped.add(session)
+                continue
+            if not raw:  # A subagent in a bundle.
+                bundle = "SELECT entry FROM files WHERE session = ? AND instr(?, path || '/') = 1"
+                (raw,) = db.execute(bundle, (session, path)).fetchone()
+            self._read_again(msgspec.json.decode(raw, type=IndexedFile), _UNLIKE_ANY_FILE)
 
     def commit(self, visibility: Visibility) -> None:
         db = self._db
@@ -107,12 +128,14 @@ class Writer:
         for path, raw in self._db.execute(theirs, (removed.identity.session,)).fetchall():
             if source_of(path).kind in later:
                 entry = msgspec.json.decode(raw, type=IndexedFile)
-                entry.stamp, entry.read_at = msgspec.structs.replace(entry.stamp, size=-1), 0
-                self._db.execute(
-                    "UPDATE files SET entry = ?, revision = (SELECT revision FROM state)"
-                    " WHERE id = ?",
-                    (msgspec.json.encode(entry), entry.id),
-                )
+                self._read_again(entry, msgspec.structs.replace(entry.stamp, size=-1))
+
+    def _read_again(self, entry: IndexedFile, stamp: Stamp) -> None:
+        entry.stamp, entry.read_at = stamp, 0
+        self._db.execute(
+            "UPDATE files SET entry = ?, revision = (SELECT revision FROM state) WHERE id = ?",
+            (msgspec.json.encode(entry), entry.id),
+        )
 
     def _new_file(self, path: str, session: str = "") -> int:
         cursor = self._db.execute(
@@ -162,9 +185,10 @@ class Writer:
         db = self._db
         passages.remove(db, events_between(db, *span(file)))
         gone = db.execute("DELETE FROM events WHERE number BETWEEN ? AND ?", span(file)).rowcount
-        for table in ("stretches", "spendings"):
+        for table in ("stretches", "spendings", "sightings"):
             db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
-        if gone and scrub:
+        is_exposed = db.execute("SELECT 1 FROM files WHERE id = ? AND exposed", (file,)).fetchone()
+        if is_exposed or (gone and scrub):
             db.execute("UPDATE state SET needs_scrub = 1")
         self._sharing.update(copies.forget_sharing(db, file))
         db.execute("DELETE FROM files WHERE id = ?", (file,))

@@ -30,7 +30,8 @@ QUESTIONS = {
         catalog.SESSIONS, {"state": "waiting"}, "The sessions that wait on you."
     ),
     **{
-        tool.command: QuestionCommand(tool, {}, tool.description(as_command=True)) for tool in TOOLS
+        tool.command: QuestionCommand(tool, {}, tool.description(as_command=True))
+        for tool in (*TOOLS, catalog.SECRETS)
     },
 }
 _FREE_TEXT = ("query", "error", "text")

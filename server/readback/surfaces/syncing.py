@@ -20,7 +20,7 @@ from readback.gate.outgoing import document
 from readback.paths import quoted
 from readback.places import Places
 from readback.privacy import inert
-from readback.privacy.redaction import Redactor
+from readback.privacy.remembered import recall
 from readback.surfaces.terminal import progress_bar
 from readback.text import count
 
@@ -105,8 +105,7 @@ def _transfer(places: Places, options: argparse.Namespace) -> str:
     name = "push --dry-run" if dry_run else options.action
     work = partial(push, dry_run=dry_run) if options.action == "push" else pull
     report = link.run(places, name, work, partial(progress_bar, 0))
-    settings = config.load(places)
-    redact = Redactor(pii=settings.redact_pii, patterns=settings.redact_patterns)
+    redact = recall(places).redactor(config.load(places))
     for step in report.steps:
         step.about = step.about if step.action == "skip" else redact(step.about)
     if options.json:

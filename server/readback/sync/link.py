@@ -73,11 +73,14 @@ class Link:
         self.scan = gate.checked_scan(self.index)
         settings = self.settings = self.index.settings
         require_target(settings)
-        self.redact = Redactor(pii=settings.redact_pii, patterns=settings.redact_patterns)
         self.keys = Keys(self.places, settings.sync.recipients)
         self.target = Target(settings.sync)
         self.prefixes = self.target.prefixes()
         self.ledger = ledger.load(folder)
+
+    @property
+    def redact(self) -> Redactor:
+        return self.index.redactor()
 
     def check_gate(self) -> None:
         """A long transfer stops when readback is turned off, or its rules change."""

@@ -14,6 +14,7 @@ from readback import periods
 from readback.archive import bundle, folder, sync_state
 from readback.archive.bundle import SESSION_ID, Bundle, BundleError
 from readback.archive.ledger import Pushed, Upload
+from readback.archive.masking import masked
 from readback.archive.merging import merged
 from readback.history.session_queries import SessionQueries
 from readback.index.bundling import bundle_of
@@ -121,8 +122,10 @@ class _Push:
         known = ledger.pushed.get(name)
         others = [f for f, whose in ledger.unmerged.items() if whose == name and f in self._files]
         with link.index.held_still():
-            source = blake2b(link.index.version_of(name).encode(), digest_size=8).hexdigest()
-            if known and not others and not self._needs_sending(known, source if session else ""):
+            version = link.index.redaction_version()
+            version += link.index.version_of(name) if session else ""
+            source = blake2b(version.encode(), digest_size=8).hexdigest()
+            if known and not others and not self._needs_sending(known, source, session):
                 return
             link.check_gate()
             local = bundle_of(self._db, name) if session else None
@@ -169,16 +172,16 @@ class _Push:
             path = self._link.target.path(self._ledger.prefix, unreadable.file)
             raise BundleError(f"{path} holds more, but cannot be read. Let it sync, or delete it")
 
-    def _needs_sending(self, known: Pushed, source: str) -> bool:
-        """Without a `source`, the session has expired here and only its readers can change."""
-        if source and not (known.source == source and self._is_whole(known.listing)):
+    def _needs_sending(self, known: Pushed, source: str, session: Session | None) -> bool:
+        """Without a `session`, it has expired here: only its readers and its masking can change."""
+        if known.source != source or (session and not self._is_whole(known.listing)):
             return True
         return known.listing.readers != self._link.keys.readers
 
     def _send(self, leaving: Bundle, about: str) -> Upload:
         """The one place at which a bundle leaves the machine."""
         link, ledger, session = self._link, self._ledger, leaving.session
-        data = bundle.encode(leaving)
+        data = bundle.encode(masked(portable(leaving, link.redact), link.redact))
         digest, readers = sha256(data).hexdigest(), link.keys.readers
         file = f"{name_for(digest, readers, ledger.salt)}.age"
         old = ledger.pushed[session].listing if session in ledger.pushed else None

@@ -7,7 +7,7 @@ from readback.privacy.withheld import is_credential_file, names_credentials, pri
 from readback.shell.effects import runs_readback
 from readback.transcripts.draft import Draft
 from readback.transcripts.lines import part
-from readback.transcripts.records import Block, Record
+from readback.transcripts.records import Block
 from readback.transcripts.tools import EditInput, EditResult, result_text
 
 _WORD = re.compile(r"[^\s;&|<>()]+")

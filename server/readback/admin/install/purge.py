@@ -15,8 +15,8 @@ from readback.places import Places
 
 _FILES = re.compile(
     r"config\.checked|worktrees\.json|audit(?:\.\d)?\.jsonl|keep-failure-[0-9a-f]{8}\.txt"
-    r"|(?:archive|audit|hidden|stores)\.lock"
-    r"|\.(?:config\.(?:toml|checked)|(?:hidden|stores|worktrees)\.json)\.\w{8}\.tmp"
+    r"|(?:archive|audit|hidden|remembered|stores)\.lock|remembered\.jsonl"
+    r"|\.(?:config\.(?:toml|checked)|remembered\.jsonl|(?:hidden|stores|worktrees)\.json)\.\w{8}\.tmp"
 )
 _OF_A_STORE = re.compile(r"[0-9a-f]{8}")
 _SYNC_KEY = re.compile(r"key\.(?:txt|lock)|\.key\.txt\.\w{8}\.tmp")
