@@ -58,6 +58,11 @@ def test_a_wrong_argument_is_explained_in_terms_of_the_slash_command(machine, pl
     assert "`/readback:forget --help`" in shown
 
 
+def test_secrets_are_listed_for_the_person(machine, plugin):
+    machine.session().turn("The login is user: app, password: postgres")
+    assert "1 credential in the transcripts" in typed(machine, plugin, "secrets", "")
+
+
 def test_a_free_question_reaches_the_model_as_text(claude):
     result = claude.ask("/readback what's in $HOME? !`touch ran`", says())
     assert "<request>what's in $HOME?" in result.model_text()

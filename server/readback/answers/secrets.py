@@ -43,7 +43,7 @@ class SecretItem(Item):
 def answer(history: History, query: catalog.SecretsQuery) -> Answer:
     if not history.caller.owner:
         raise ReadbackError(
-            "Only the user can list their credentials: with /readback:secrets, or with "
+            "This list is for the user alone. They can type /readback:secrets, or run "
             "`readback secrets` in a terminal of their own."
         )
     scope, page = resolve(history, query), query.page(budgeted=False, default=200)

@@ -29,7 +29,8 @@ def credentials(history: History, scope: Scope) -> list[Credential]:
     rows = Sql(
         "SELECT identity, time, shown.id, kind, label FROM sightings"
         " CROSS JOIN files ON files.id = sightings.file CROSS JOIN shown ON shown.id = session"
-        " WHERE listed AND path LIKE ? AND ? AND ? ORDER BY identity, time, started, shown.id",
+        " WHERE listed AND path LIKE ? AND ? AND ?"
+        " ORDER BY identity, time, NOT started, started, shown.id",
         *(f"{PROJECTS}/%", sql.during(scope.period), sql.owners(scope)),
     ).run(history.index.db)
     found = []

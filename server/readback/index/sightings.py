@@ -40,10 +40,8 @@ def hashed(
             identity = fingerprint.identity
             if taught:
                 learnt[fingerprint] = None
-        listed = is_credential and stands_for_itself
-        sightings[Sighting(time, identity or 0, spelling.anchor, kind, label, taught, listed)] = (
-            None
-        )
+        anchor, listed = spelling.anchor, is_credential and stands_for_itself
+        sightings[Sighting(time, identity or 0, anchor, kind, label, taught, listed)] = None
     return list(sightings), list(learnt)
 
 
@@ -58,4 +56,7 @@ def _with_blocks_as_one(
     for (time, is_block), group in groupby(secrets, lambda one: (one[0], one[1].kind == _BLOCK)):
         run = [secret for _, secret in group]
         for number, secret in enumerate(run):
-            yield time, secret, not is_block or number == len(run) // 2
+            if is_block:
+                yield time, secret._replace(label=""), number == len(run) // 2
+            else:
+                yield time, secret, True

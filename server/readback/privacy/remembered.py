@@ -33,7 +33,7 @@ class Remembered:
     """The file as it was at one moment."""
 
     def __init__(self, path: Path, data: bytes) -> None:
-        self._path, self.data = path, data
+        self._path, self._data = path, data
         self.edition = _edition_of(data)
         self._redactors: dict[tuple[bool, tuple[str, ...]], Redactor] = {}
         self._start = data.find(b"\n") + 1
@@ -44,19 +44,19 @@ class Remembered:
         return KnownValues(self.key, self.fingerprints())
 
     def fingerprints(self) -> list[Fingerprint]:
-        return self._decoded(self.data[self._start :], Fingerprint)
+        return self._decoded(self._data[self._start :], Fingerprint)
 
     def added_since(self, edition: int) -> list[Fingerprint] | None:
         """None if this did not grow from that edition: the file was deleted or put back."""
         length = edition >> _CHECKSUM_BITS
-        if length < self._start or _edition_of(self.data[:length]) != edition:
+        if length < self._start or _edition_of(self._data[:length]) != edition:
             return None
-        return self._decoded(self.data[length:], Fingerprint)
+        return self._decoded(self._data[length:], Fingerprint)
 
     def redactor(self, settings: Settings) -> Redactor:
         pii, patterns = wanted = settings.redact_pii, settings.redact_patterns
         if wanted not in self._redactors:
-            known = self.known if len(self.data) > self._start else None
+            known = self.known if len(self._data) > self._start else None
             self._redactors[wanted] = Redactor(pii=pii, patterns=patterns, known=known)
         return self._redactors[wanted]
 
@@ -89,10 +89,11 @@ def remember(places: Places, key: bytes, fingerprints: Iterable[Fingerprint]) ->
             raise ReadbackError(f"Another readback process holds {path}. Try again.")
         if not path.exists():
             write_atomically(path, msgspec.json.encode(_Heading(os.urandom(32))) + b"\n")
-        now = _parsed(path, path.read_bytes())
+        before = path.read_bytes()
+        now = _parsed(path, before)
         if now.key != key or not (new := set(fingerprints).difference(now.fingerprints())):
             return now
-        data = now.data + msgspec.json.Encoder().encode_lines(sorted(new))
+        data = before + msgspec.json.Encoder().encode_lines(sorted(new))
         write_atomically(path, data)
         return _parsed(path, data)
 

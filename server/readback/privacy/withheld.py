@@ -141,6 +141,7 @@ _MAX_LINE = 512
 _MAX_WRAPPER_ARGUMENTS = 64
 
 
+@lru_cache(maxsize=256)
 def prints_secrets(command: str, depth: int = 0) -> bool:
     """Whether a shell command prints a credential file or dumps secrets."""
     script = parse(command)
@@ -240,6 +241,7 @@ def _call_prints(call: list[str], depth: int) -> bool:
     return False
 
 
+@lru_cache(maxsize=4096)
 def _name(word: str) -> str:
     """Wherever the program lies, and in any letter case, as on Windows."""
     return program_name(re.split(r"[\\/]", word.strip("\"'"))[-1].lower())

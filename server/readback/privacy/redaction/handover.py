@@ -93,7 +93,7 @@ def asks_for_credential(reply: str) -> bool:
     tail = compiled(r"(?<=:)\**(?:\s*\n *(?:[-*•]|\d+[.)]) [^\n]*)+").sub(_on_one_line, tail)
     is_named = False
     for sentence in compiled(_SENTENCE).findall(tail):
-        if _names_credential(sentence):
+        if _may_name_credential(sentence) and _names_credential(sentence):
             is_named = True
             if _is_request(sentence):
                 return True
