@@ -82,6 +82,13 @@ def test_an_ordinary_file_or_output_teaches_nothing(machine):
     assert said(machine, session)[0] == bare(VALUE)
 
 
+def test_a_path_beside_a_dump_is_not_learnt(machine):
+    path = "5c/581f0c1465/full.jsonl"
+    session = machine.session().turn(bare(path))
+    session.bash("find . -type f; cat .env", f"{path}\n{DUMP}")
+    assert said(machine, session)[0] == bare(path)
+
+
 def test_a_typed_prompt_teaches_after_its_transcript_has_expired(machine):
     gone = machine.session().turn(labelled(VALUE))
     typed_history(machine, gone, labelled(VALUE))

@@ -27,11 +27,11 @@ class Credential(NamedTuple):
 def credentials(history: History, scope: Scope) -> list[Credential]:
     """The one that was seen last comes first."""
     rows = Sql(
-        "SELECT identity, time, shown.id, kind, label FROM sightings"
-        " CROSS JOIN files ON files.id = sightings.file CROSS JOIN shown ON shown.id = session"
-        " WHERE listed AND path LIKE ? AND ? AND ?"
-        " ORDER BY identity, time, NOT started, started, shown.id",
-        *(f"{PROJECTS}/%", sql.during(scope.period), sql.owners(scope)),
+        "SELECT identity, time, session, kind, label FROM sightings JOIN files ON files.id = file"
+        " JOIN (SELECT id, started FROM shown WHERE ?) AS own ON own.id = session"
+        " WHERE listed AND path LIKE ? AND ?"
+        " ORDER BY identity, time, NOT started, started, session",
+        *(sql.owners(scope), f"{PROJECTS}/%", sql.during(scope.period)),
     ).run(history.index.db)
     found = []
     for _, group in groupby(rows, key=lambda row: row[0]):

@@ -20,6 +20,7 @@ _SETTING = (
     r"|(?P<bare>[^\n]*+))"
 )
 _LONE_VALUE = r"(?m)^[ \t]*+([^\s=:]++={0,2})[ \t\r]*$"
+_BASE64 = r"[A-Za-z\d+/]{24,}={0,2}"
 _PGPASS = r"(?m)^[\w.*/-]+:(?:\d+|\*):[\w*-]+:[\w*.@-]+:([^\r\n]+)"
 # Under a name that ends so, a value is a setting even if it looks random.
 _SETTINGS = word_set("""
@@ -68,7 +69,9 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
     for value in compiled(_PGPASS).findall(text):
         yield "password", value
     for value in compiled(_LONE_VALUE).findall(text):
-        yield "", value
+        # A command that prints a secret may also list files or branches.
+        if "/" not in value or compiled(_BASE64).fullmatch(value):
+            yield "", value
 
 
 def _named(name: str, value: str) -> Secret:
