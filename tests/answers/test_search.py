@@ -242,7 +242,7 @@ def test_decisions_are_quoted_with_who_made_them(machine):
     ] == [
         'user: "Use integer cents instead of floats"',
         'user (answer): "Which queue? → SQS"',
-        'user (approved plan): "Guest checkout"',
+        'user (approved plan): "Guest checkout: Go"',
         'user (refused `rm -r build`): "keep build, CI caches it"',
     ]
 

@@ -238,7 +238,7 @@ def test_a_newer_bundle_is_set_aside_and_not_overwritten(keeping):
     assert "tenacity" in archived_text(keeping)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_EVENTS", 3), ("MAX_BYTES", 1500)])
+@pytest.mark.parametrize(("limit", "value"), [("MAX_EVENTS", 3), ("MAX_BYTES", 1200)])
 def test_no_session_is_too_large(keeping, monkeypatch, limit, value):
     monkeypatch.setattr(f"readback.archive.bundle.{limit}", value)
     session = busy_session(keeping)

@@ -5,12 +5,24 @@ Transcripts hold lines of megabytes, on which a quadratic pattern would run for 
 
 import time
 
-from readback.language import asking, code, decisions, error_lines, error_words, gists, prompts
+from readback.language import (
+    asking,
+    code,
+    decisions,
+    error_lines,
+    error_words,
+    gists,
+    prompts,
+    weighing,
+)
 from readback.privacy.withheld import prints_secrets
 from readback.shell import checks, effects, removals, written
 
 CALLS = {
-    "decisions": lambda text: [decisions.decisions(text, by_user=by) for by in (True, False)],
+    "decisions": lambda text: [
+        weighing.weigh(text, text[-2500:], after_a_stop=False),
+        decisions.own_choice_in(f"I chose {text}"),
+    ],
     "closing_question": lambda text: asking.closing_question(f"{text}?"),
     "gist": gists.gist,
     "prompts": lambda text: (prompts.is_correction(text), prompts.is_substantial(text)),

@@ -7,13 +7,14 @@ from itertools import islice
 from readback import catalog
 from readback.history.accounts import Account, lately, task_line
 from readback.history.lookup import find_projects
+from readback.history.standing import Standing
 from readback.history.states import state_of, waiting_sessions
 from readback.history.view import History
 from readback.language.prompts import is_substantial
 from readback.model.answer import Answer, Fact
 from readback.model.events import Command, Note
 from readback.model.session import Scope, Session, place
-from readback.model.turns import describe_failure, quote, text_of
+from readback.model.turns import clip_quote, describe_failure, quote, text_of
 from readback.text import clip, count, joined
 from readback.transcripts.layout import NOTE_LIST
 
@@ -89,9 +90,15 @@ def left_open(accounts: list[Account], size: int) -> list[Fact]:
     ]
 
 
-def decisions(history: History, scope: Scope, size: int) -> list[Fact]:
-    found = history.events.decisions(scope, size)
-    return [Fact.of("recent decisions", quote(event), session, event) for session, event in found]
+def decisions(history: History, scope: Scope, size: int, length: int = 300) -> list[Fact]:
+    """The latest that the person made and that still stand."""
+    found = list(history.events.decisions(scope, 4 * size + 20))
+    standing = Standing(history, found, among=0)
+    own = (one for one in found if one.event.author == "user" and not standing.successor(one))
+    return [
+        Fact.of("recent decisions", clip_quote(quote(event), length), session, event)
+        for session, event in islice(own, size)
+    ]
 
 
 def _proven_fixes(history: History, scope: Scope) -> Iterator[Fact]:

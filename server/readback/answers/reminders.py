@@ -33,7 +33,7 @@ def for_new_session(history: History) -> Answer:
     ]
     work = list(map(left_off, recent))
     facts = [*waits(history, scope, 1), *work[:1], *left_open(recent[:1], 2)]
-    facts += [*decisions(history, scope, 1), *work[1:]]
+    facts += [*decisions(history, scope, 1, 190), *work[1:]]
     return _lines("This project's history:", [_brief(fact) for fact in facts], 800)
 
 

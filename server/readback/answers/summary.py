@@ -7,12 +7,13 @@ from readback.history.coverage import fork_notes
 from readback.history.lookup import REFERENCE, find_event, find_projects, find_session
 from readback.history.loose_ends import LooseEnd, still_failing
 from readback.history.spent import active_stretches, length_of
+from readback.history.standing import Standing
 from readback.history.view import History
 from readback.model.answer import Answer, Fact, Item
 from readback.model.events import Command, Decision
-from readback.model.session import Scope, Session
+from readback.model.session import Placed, Scope, Session
 from readback.model.task import Task, words_of
-from readback.model.turns import describe_failure, quote
+from readback.model.turns import clip_quote, describe_failure, quote
 from readback.paths import relative
 from readback.periods import when, working_time
 from readback.text import clip, count, joined
@@ -20,6 +21,10 @@ from readback.text import clip, count, joined
 _SHOWN = 8
 _ROOM, _TASKS_ROOM = 12_000, 7_000
 _SHORTEST_TASK = 170
+
+
+class DecisionFact(Fact):
+    superseded: bool = False
 
 
 class SummaryItem(Item):
@@ -30,7 +35,7 @@ class SummaryItem(Item):
     loose_ends: list[LooseEnd]
     active_seconds: int
     minutes: int
-    decisions: list[Fact]
+    decisions: list[DecisionFact]
     todos: list[str]
     files: list[str]
     failing: list[Fact]
@@ -60,7 +65,11 @@ class SummaryItem(Item):
         text += _section("Left open", [f"  - {clip(end.text, 260)}" for end in self.loose_ends])
         text += ["Tasks:", *self._outline] if self._outline else []
         text += _section(
-            "Decisions", [f"  - {clip(d.text, 200)}  ({d.ref})" for d in reversed(self.decisions)]
+            "Decisions",
+            [
+                f"  - {'[superseded] ' * d.superseded}{clip_quote(d.text, 220)}  ({d.ref})"
+                for d in reversed(self.decisions)
+            ],
         )
         for name, texts in (
             ("Files", self._files),
@@ -82,7 +91,6 @@ def answer(history: History, query: catalog.SummaryQuery) -> Answer:
     by_size = sorted(output.files.items(), key=lambda file: -sum(file[1]))
     commands = [command for task in account.tasks for command in task.each(Command)]
     failing = still_failing(commands) if history.caller.wants_json else []
-    decided = history.events.of(session, Decision)
     item = SummaryItem(
         about=session_item(history, session, account.state),
         goal=account.goal,
@@ -91,7 +99,7 @@ def answer(history: History, query: catalog.SummaryQuery) -> Answer:
         loose_ends=account.loose_ends,
         active_seconds=round(length_of(stretches.get(session.id, [])) / 1000),
         minutes=(session.ended - session.started) // 60_000,
-        decisions=[Fact.of("decision", quote(event), session, event) for event in decided],
+        decisions=_decisions(history, session),
         todos=session.todos.splitlines(),
         files=list(output.files),
         failing=[Fact.of("failing", describe_failure(one), session, one) for one in failing],
@@ -103,6 +111,15 @@ def answer(history: History, query: catalog.SummaryQuery) -> Answer:
         _tally=output.tally(),
     )
     return Answer(session.heading, [item], 1, fork_notes(history, session), room=_ROOM)
+
+
+def _decisions(history: History, session: Session) -> list[DecisionFact]:
+    decided = [Placed(session, event) for event in history.events.of(session, Decision)]
+    standing = Standing(history, decided)
+    facts = [DecisionFact.of("decision", quote(event), session, event) for _, event in decided]
+    for fact, one in zip(facts, decided, strict=True):
+        fact.superseded = bool(standing.successor(one))
+    return facts
 
 
 def _section(name: str, entries: list[str]) -> list[str]:

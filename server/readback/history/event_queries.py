@@ -188,8 +188,9 @@ class EventQueries:
 
     def source_of(self, decision: Decision) -> Event:
         """The turn that a decision is quoted from."""
-        said = Sql("kind != 'decision' ORDER BY number DESC LIMIT 1")
-        return next(self.between(0, decision.number, said), decision)
+        said = Sql("kind != 'decision' AND time <= ? ORDER BY number DESC LIMIT 1", decision.time)
+        first = span(decision.number >> FILE_BITS)[0]
+        return next(self.between(first, decision.number, said), decision)
 
     def request_of(self, session: Session, event: Event) -> Event | None:
         """The prompt that an event was in answer to. For a subagent, its parent's."""

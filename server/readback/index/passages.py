@@ -116,7 +116,7 @@ _OUTLINE = bytes.maketrans(
 )
 # From a word's first hump to its end. It opens with a literal, which is the quickest to find.
 _FROM_HUMP = re.compile(rb"A(?:(?<=[a0]A)|(?<=AA)aa)[^ ]*")
-_MARKER = re.compile(r"\[(?:redacted:[\w-]+|written text|paste)\]")
+_MARKER = re.compile(r"\[(?:redacted:[\w-]+|written text|code block|paste)\]")
 
 
 def searchable(text: str) -> str:

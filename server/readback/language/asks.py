@@ -4,6 +4,7 @@ These wordings are only the weaker evidence. `history/tasks.py` goes first by wh
 """
 
 from collections import Counter
+from itertools import compress
 
 from readback.language.markdown import plain, sentences, without_code_blocks
 from readback.language.prompts import is_substantial
@@ -55,10 +56,10 @@ _PERSISTS = lazy(
 )
 _CHORE = any_of(
     r"commit|push|merge|rebase|stage|amend|ship",
-    r"(?:open|create|make|raise|update) (?:\w+ ){0,2}(?:pr|mr|pull request)",
+    r"(?:open|create|make|raise|update|mark) (?:\w+ ){0,2}(?:pr|mr|pull request)",
     r"(?:re-?)?run (?:\w+ ){0,2}(?:tests?|lint\w*|fmt|checks?|suite)",
 )
-_HOUSEKEEPING = lazy(rf"(?i) (?: \S+ \s+ ){{0,5}}? /? {_CHORE} \b")
+_HOUSEKEEPING = lazy(rf"(?i) (?: (?! not[ ] | don'?t | never ) \S+ \s+ ){{0,5}}? /? {_CHORE} \b")
 
 
 def request_in(prompt: str, length: int = 300) -> str:
@@ -66,9 +67,7 @@ def request_in(prompt: str, length: int = 300) -> str:
     if len(prompt) <= length and "\n" not in prompt:
         return prompt
     text = prompt if len(prompt) < 2 * _ENDS else f"{prompt[:_ENDS]}\n{prompt[-_ENDS:]}"
-    lines = [line for line in without_code_blocks(text).splitlines() if line.strip()]
-    openings = Counter(map(_opening, lines))
-    is_own = [not _is_pasted(line) and openings[_opening(line)] < 3 for line in lines]
+    lines, is_own = _lines_of(text)
     if all(is_own):
         return _both_ends(" ".join(lines) or prompt, length)
     first, after_last = is_own.index(False), len(lines) - is_own[::-1].index(False)
@@ -79,6 +78,14 @@ def request_in(prompt: str, length: int = 300) -> str:
     pasted = " ".join(line.strip() for line in lines[first : first + 3])
     own = "" if own in pasted else own
     return f"{own} {clip(pasted, length - len(own) - 1)}".strip()
+
+
+def own_lines(prompt: str) -> list[str]:
+    return list(compress(*_lines_of(prompt)))
+
+
+def has_a_paste(prompt: str) -> bool:
+    return "```" in prompt or _lines_of(prompt[:_ENDS])[1].count(False) > 1
 
 
 def tightened(request: str) -> str:
@@ -102,9 +109,13 @@ def agrees(prompt: str) -> bool:
     return bool(_ASSENT().match(prompt))
 
 
+def refuses(prompt: str) -> bool:
+    return bool(_REFUSAL().match(prompt))
+
+
 def accepted_part(question: str, answer: str) -> str:
     """The offer in a question that a bare yes takes up. "Which do you prefer?" holds none."""
-    is_yes = agrees(answer) or (word_count(answer) < 3 and not _REFUSAL().match(answer))
+    is_yes = agrees(answer) or (word_count(answer) < 3 and not refuses(answer))
     offers = [one for one in sentences(question) if not _OPEN_QUESTION().match(one)]
     return clip(" ".join(offers), 200) if is_yes and not says_it_persists(answer) else ""
 
@@ -126,8 +137,19 @@ def is_housekeeping(prompt: str) -> bool:
     return word_count(prompt) <= 10 and bool(_HOUSEKEEPING().match(prompt))
 
 
+def only_offers_a_chore(question: str) -> bool:
+    return is_housekeeping(tightened(question))
+
+
 def asks_nothing_new(prompt: str) -> bool:
     return not says_it_persists(prompt) and (is_housekeeping(prompt) or not is_substantial(prompt))
+
+
+def _lines_of(text: str) -> tuple[list[str], list[bool]]:
+    """Its lines outside code blocks, and for each whether the person wrote it."""
+    lines = [line for line in without_code_blocks(text).splitlines() if line.strip()]
+    openings = Counter(map(_opening, lines))
+    return lines, [not _is_pasted(line) and openings[_opening(line)] < 3 for line in lines]
 
 
 def _opening(line: str) -> str:

@@ -1,7 +1,7 @@
 """What every question returns."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -57,7 +57,7 @@ class Fact(Item):
     time: str
 
     @classmethod
-    def of(cls, kind: str, text: str, session: Session, event: Event | None = None) -> "Fact":
+    def of(cls, kind: str, text: str, session: Session, event: Event | None = None) -> Self:
         ref = session.ref(event) if event else session.short
         return cls(kind, text, session.id, ref, stamp(event.time if event else session.ended))
 

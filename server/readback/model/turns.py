@@ -82,6 +82,15 @@ def quote(decision: Decision) -> str:
     return f'{decision.author}{how}: "{decision.text}"'
 
 
+def clip_quote(quoted: str, length: int) -> str:
+    """An answer counts for more than the start of what it answers."""
+    asked, arrow, answer = quoted.rpartition(" → ")
+    answer = clip(answer, length * 2 // 3) if arrow else ""
+    return (
+        f"{clip(asked, length - len(answer) - 3)}{arrow}{answer}" if arrow else clip(quoted, length)
+    )
+
+
 def result_of(call: ToolUse) -> str:
     """In brackets, unless it plainly succeeded."""
     words = _OUTCOMES.get(call.outcome, call.outcome)

@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 
+from readback.language.choosing import takes_a_stance
 from readback.language.code import defined_names
+from readback.language.decisions import substance_of
 from readback.language.prompts import plan_title
 from readback.model import events
 from readback.model.events import AnyToolUse, Call, Change, Command, Plan, ToolUse
@@ -142,7 +144,7 @@ def _finish_choice(draft: Draft, event: ToolUse, result: CallResult) -> None:
         if result.plan and not event.text:
             event.text = draft.clean(result.plan)
         if event.text and not draft.agent:
-            draft.decide(event.call, _by_user(plan_title(event.text)[:300], "approved plan"))
+            draft.decide(event.call, _by_user(substance_of(event.text), "approved plan"))
     for number, (question, answer) in enumerate(result.answers.items()):
         name, asked = f"{event.call}/{number}", draft.clean(question)
         typed = without_wrappers(answer if isinstance(answer, str) else ", ".join(answer))
@@ -159,7 +161,11 @@ def _finish_error(draft: Draft, event: ToolUse, record: Record, text: str) -> bo
         runs.fail(draft, event, text)
     if reason := draft.clean(tools.feedback_in(record, text)):
         draft.add(f"{event.call}/feedback", events.Feedback(reason))
-        if "?" not in reason:
+        # To hold back a commit or a push for a moment decides nothing.
+        only_waits = (
+            isinstance(event, Command) and "git " in event.text and not takes_a_stance(reason)
+        )
+        if "?" not in reason and not only_waits:
             draft.decide(event.call, _by_user(reason[:300], f"refused {_subject(event)}"))
         return False
     return tools.stopped_by_person(record, text)

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from readback.language.asking import closing_question
 from readback.language.code_blocks import set_aside
-from readback.language.decisions import decisions
 from readback.language.prompts import is_correction, plan_title
 from readback.model import events
 from readback.model.events import Command, Plan, Prompt, Question, Reply, SlashCommand, key_of
@@ -14,6 +13,7 @@ from readback.model.session import Ending
 from readback.shell.effects import only_runs_readback
 from readback.transcripts import calls, runs
 from readback.transcripts.chain import Chain
+from readback.transcripts.deciding import Decider
 from readback.transcripts.draft import MAX_TEXT, Draft
 from readback.transcripts.records import Content, Record, texts_of
 from readback.transcripts.tools import TYPED_SHELL
@@ -31,6 +31,7 @@ class Conversation:
     def __init__(self, draft: Draft, chain: Chain) -> None:
         self._draft = draft
         self._chain = chain
+        self._decider = Decider(draft)
         self._last_reply: str | None = None
 
     def user(self, record: Record) -> None:
@@ -43,7 +44,10 @@ class Conversation:
             for block in content:
                 if block.type == "tool_result":
                     results += 1
+                    call = draft.mark.calls.get(block.tool_use_id or "")
                     stopped |= calls.finish(draft, record, block)
+                    if call and not draft.agent:
+                        self._decider.see(call)
             if results:
                 self._end_on("interrupted" if stopped else "open")
             if results == len(content):
@@ -128,6 +132,7 @@ class Conversation:
     def close(self) -> None:
         """Work out what the last turn waits on. Only the last is worth the cost."""
         tail = self._draft.tail
+        self._decider.close()
         self._look_for_question()
         if tail.ending == "done" and (earlier := self._draft.mark.unanswered):
             tail.ending, tail.time, tail.text = "asked", earlier.time, earlier.text
@@ -199,7 +204,8 @@ class Conversation:
             return
         text = draft.clean(said.text, MAX_SCRIPTED_PROMPT if draft.facts.headless else MAX_TEXT)
         if said.source == "plan":
-            draft.add(name, Plan(text, outcome="ok", handed_from=draft.clean(said.origin)))
+            plan = draft.add(name, Plan(text, outcome="ok", handed_from=draft.clean(said.origin)))
+            self._decider.hear_plan(name, plan)
         elif said.source == "custom":
             draft.add(name, SlashCommand(text, starts_work=True))
         elif not self._was_absorbed(text, record):
@@ -215,7 +221,7 @@ class Conversation:
 
     def _absorb(self, name: str, text: str) -> None:
         self._draft.add(name, Prompt(text, is_correction=is_correction(text)))
-        self._decide(name, text, "user")
+        self._decider.hear(name, text, after_a_stop=self._draft.tail.ending == "interrupted")
         self._draft.mark.unanswered = None
 
     def _is_timers(self, said: Said) -> bool:
@@ -276,7 +282,7 @@ class Conversation:
             self._end_on("done")
             if not draft.agent:
                 self._last_reply = text
-                self._decide(self._name(record), text, "assistant")
+                self._decider.hear_reply(self._name(record), text)
 
     def _say(
         self,
@@ -289,10 +295,6 @@ class Conversation:
         if takes_orders or kind is events.Compaction:
             text = set_aside(text)
         return draft.add(self._name(record), kind(draft.clean(text))).text
-
-    def _decide(self, name: str, text: str, who: str) -> None:
-        for number, quote in enumerate(decisions(text, by_user=who == "user")):
-            self._draft.decide(f"{name}/{number}", events.Decision(quote, author=who))
 
     def _end_on(self, ending: Ending, text: str = "") -> None:
         draft, now = self._draft, self._draft.mark.time

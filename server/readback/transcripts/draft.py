@@ -20,6 +20,28 @@ _REDACTION_MARGIN = 4_000
 E = TypeVar("E", bound=AnyEvent)
 
 
+class Tentative(Struct, array_like=True, gc=False):
+    """What becomes a decision if changes follow."""
+
+    name: str
+    time: int
+    quote: str
+    how: str
+    weight: int
+    author: str = "user"
+
+
+class Exchange(Struct, omit_defaults=True, gc=False):
+    """What the next prompt or change must be read against."""
+
+    reply: str = ""
+    tentative: list[Tentative] = []
+    changed: list[str] = []
+    changed_before: list[str] = []
+    has_chosen: bool = False
+    """The assistant has stated a choice in this turn."""
+
+
 class Bookmark(Struct, omit_defaults=True, gc=False):
     """All that is needed to go on reading a file where the last pass stopped."""
 
@@ -49,6 +71,7 @@ class Bookmark(Struct, omit_defaults=True, gc=False):
     unanswered: Tail | None = None
     """A question to the person that turns of others have come after."""
     stretch: Stretch | None = None
+    exchange: Exchange | None = None
     warm_ups: list[str] = []
 
 
@@ -85,8 +108,8 @@ class Draft:
         mark.events += 1
         return event
 
-    def decide(self, name: str, decision: Decision) -> None:
-        self.add(f"{name}/decision", decision)
+    def decide(self, name: str, decision: Decision) -> Decision:
+        return self.add(f"{name}/decision", decision)
 
     def note_activity(self, model: str = "") -> None:
         """Count the time up to the record being read, unless that was a long pause."""

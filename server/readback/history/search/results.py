@@ -1,7 +1,8 @@
 """From a query to its hits: one for each session or memory note, best first."""
 
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from readback.history import sql
@@ -13,11 +14,24 @@ from readback.history.search.terms import Term, Vocabulary
 from readback.history.search.understanding import Understood, understand
 from readback.history.sql import ANY, Sql, of_kind
 from readback.history.view import History
-from readback.model.events import Event, Note, Notice, OwnCall, Plan, Prompt, Reply, Title
+from readback.model.events import (
+    TYPED,
+    Commit,
+    Event,
+    Note,
+    Notice,
+    OwnCall,
+    Plan,
+    Prompt,
+    Reply,
+    Title,
+)
 from readback.model.session import Scope, Session
 from readback.model.turns import text_of
+from readback.periods import Period
 
 _ONLY_EXCLUSIONS = "A leading minus leaves a word out. To search for it, put it in double quotes."
+_LEADING = 3
 _STRONG = 0.55
 """The share of a query's weight that the best hit must hold."""
 
@@ -57,9 +71,13 @@ def search(history: History, scope: Scope, queries: list[str], wanted: int) -> R
     vocabulary = Vocabulary(history.index.db)
     understood = [understand(history, vocabulary, parsed, excluded) for parsed in phrasings]
     found, total = _ranked(history, narrowing, understood, wanted)
+    if narrowing.columns == {"decision"}:
+        plain = filters.build(history, scope, {**given, "kind": []}, has_words)
+        leading = list(takewhile(partial(_is_strong, understood), found[:_LEADING]))
+        later = _said_since(history, plain, understood, leading) if leading else []
+        found, total = [*leading, *later, *found[len(leading) :]], total + len(later)
     notes = [note for each in understood for note in each.notes]
-    shares = [each.share(hit.words) for each in understood for hit in found[:3]]
-    if shares and max(shares) < _STRONG:
+    if found and not any(_is_strong(understood, hit) for hit in found[:_LEADING]):
         notes.insert(0, "Only weak matches: none of these holds most of what was asked.")
     return Results(narrowing.scope, found, total, notes, is_ranked=True)
 
@@ -87,6 +105,28 @@ def _ranked(
         if len(found) == wanted:
             break
     return found, total
+
+
+def _is_strong(understood: list[Understood], hit: Found) -> bool:
+    return any(each.share(hit.words) >= _STRONG for each in understood)
+
+
+def _said_since(
+    history: History, plain: Filters, understood: list[Understood], decided: list[Found]
+) -> list[Found]:
+    """A choice may have been reversed in words that were not taken for a decision."""
+    start, end, label = plain.scope.period
+    since = Period(max(start, min(hit.event.time for hit in decided) + 1), end, label)
+    later = plain._replace(
+        scope=plain.scope._replace(period=since),
+        where=plain.where & of_kind(*TYPED, Reply, Commit) & Sql("agent = ''"),
+    )
+    shown = {hit.event.time for hit in decided}
+    return [
+        hit
+        for hit in _ranked(history, later, understood, _LEADING + 1)[0]
+        if hit.event.time not in shown and _is_strong(understood, hit)
+    ][:_LEADING]
 
 
 def _newest(history: History, narrowing: Filters, excluded: list[str]) -> Iterator[Found]:
