@@ -47,6 +47,8 @@ def test_a_failed_check_is_open_until_it_passes_and_a_failed_look_never_is(machi
     session = machine.session()
     session.user("Round the totals")
     session.bash("ls missing", "ls: missing: No such file or directory", code=2)
+    session.bash("cargo clippy", "sh: cargo-clippy: not found", code=127)
+    session.bash("go build -o /tmp/shop . && /tmp/shop nonsense", "Error: no such command", code=1)
     session.bash("cargo test", "error[E0308]: mismatched types", code=101)
     session.reply("I could not finish.")
     assert loose_ends(machine, session) == [

@@ -265,7 +265,10 @@ def _details(account: Account, title: str, share: int, length: int) -> list[str]
     ]
     named = named or top[:1]
     length = max(length, _LINE + 20 * (5 - len(named)))
-    lines = [f"- {line}" for task in named if (line := task_line(task, title, length))]
+    is_left_open = any(end.kind == "unanswered" for end in account.loose_ends)
+    last = account.tasks[-1] if is_left_open and account.tasks else None
+    told = (task for task in named if task is not last or task.output.tally() or task.result)
+    lines = [f"- {line}" for task in told if (line := task_line(task, title, length))]
     if rest := len(account.tasks) - len({account.pieces[piece] for piece in named}):
         lines.append(f"- and {count(rest, 'smaller task')}")
     if ends := account.loose_ends:

@@ -116,7 +116,7 @@ def task_line(task: Task, title: str, length: int) -> str:
     subject, result, output = task.subject, task.result, task.output
     if task.plan and not (output.files or output.commits):
         return clip(f"Planned: {subject}", length)
-    is_titled = subject[:30].lower() in title.lower()
+    is_titled = clip(subject, 100)[:30].lower() in title.lower()
     from_commits = any(commit.text and commit.text[-20:] in result for commit in output.commits)
     stands_alone = from_commits or (
         output.files and not task.plan and reports_a_change(result) and _is_about(result, subject)

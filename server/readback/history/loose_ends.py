@@ -8,12 +8,15 @@ from msgspec import Struct
 from readback.history.fixes import PROSE_FILE, folder_of_run, reruns
 from readback.history.states import SessionState
 from readback.language.prompts import is_substantial
+from readback.matching import compiled
 from readback.model.events import Change, Command
 from readback.model.session import Session
 from readback.model.task import Task, words_of
 from readback.paths import is_inside, name_of
 from readback.shell.checks import is_build_or_test, may_run
 from readback.text import clip, count
+
+_NOT_FOUND = 127
 
 
 class LooseEnd(Struct):
@@ -35,9 +38,7 @@ def loose_ends(session: Session, state: SessionState, tasks: Sequence[Task]) -> 
         text = f'{verdict} "{clip(said, 200)}"{about}'
         ends.append(LooseEnd("unanswered", text, session.ref(request)))
     commands = [command for task in tasks for command in task.each(Command)]
-    checks = [
-        c for c in commands if c.checks and c.outcome != "refused" and is_build_or_test(c.checks)
-    ]
+    checks = list(filter(_is_a_check, commands))
     for failed in still_failing(checks):
         if not any(
             c.time > failed.time and c.outcome == "ok" and may_run(c.checks, failed.checks)
@@ -64,6 +65,13 @@ def still_failing(commands: Sequence[Command]) -> list[Command]:
             if not any(_ends(later, command) for later in reversed(later_passes.values())):
                 failing.append(command)
     return failing[::-1]
+
+
+def _is_a_check(command: Command) -> bool:
+    """Not if it never started, or tries out a scratch build, which is often meant to fail."""
+    has_run = command.outcome != "refused" and command.exit_code != _NOT_FOUND
+    is_trial = compiled(r"(?:^|[&;] )(?:/private)?/tmp/").search(command.checks)
+    return has_run and not is_trial and is_build_or_test(command.checks)
 
 
 def _ends(later: Command, failed: Command) -> bool:

@@ -27,7 +27,7 @@ _OPENING = lazy(
 )
 _SIGNPOST = lazy(
     any_of(
-        r"(?:now )?let me|here(?:'s| is| are)|now I (?:have|see|understand)|feel free",
+        r"(?:now )?(?:let me|here(?:'s| is| are))|now I (?:have|see|understand)|feel free",
         r"(?:\w+ )?summary(?: of [\w ]+)?\W*$",
     ),
     re.IGNORECASE,
@@ -44,6 +44,7 @@ _SAYS_LITTLE = lazy(
         r"(?:\S+ ){0,6}(?:is|are|it's|looks?|has been|have been) (?:now |all )?"
         r"(?:complete\w*|done|ready|good|fixed|implemented|in place|finished|correct|working)"
         r"(?:(?: \S+){0,2}| and .{0,50})\W*",
+        rf"all (?:\S++ ){{0,2}}{_CHECK} {_PASSES}\b.*",
         r"you'?re welcome.*|(?:happy|glad) to .*|no problem.*|files? (?:modified|changed).*",
         r"(?:I(?:'ve| have)? )?(?:made|completed) (?:the|all|these) (?:\w+ )?changes\W*",
     ),
