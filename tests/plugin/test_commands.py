@@ -64,6 +64,15 @@ def test_a_free_question_reaches_the_model_as_text(claude):
     assert not (claude.project / "ran").exists()
 
 
+def test_continue_hands_the_last_sessions_open_request_to_the_present_one(claude):
+    earlier = claude.machine.session(claude.project).work("Round the totals", "totals.py")
+    earlier.user("Now print the labels in bold")
+    claude.settings(permissions={"allow": [RULE]})
+    result = claude.ask("/readback continue", calls("get_session_summary", on="`continue`"), says())
+    (summary,) = result.tool_results()
+    assert 'Last request: "Now print the labels in bold" (not answered' in summary["text"]
+
+
 def test_the_user_only_commands_work_without_the_model(claude):
     kept = claude.machine.session().turn("Add backoff to webhook retries")
     claude.machine.session().turn("Draft the customer's apology letter")
