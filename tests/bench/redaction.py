@@ -96,9 +96,9 @@ def report_speed(redact, groups):
 def report_known(groups):
     """Print what 5,000 known values cost: in a redactor, and when a text is searched for them."""
     texts = [text for group in INDEXED for text in groups[group]]
-    known, chance = KnownValues(b"benchmark"), random.Random(0)
-    for _ in range(5_000):
-        known.add(known.fingerprint(chance.randbytes(16).hex()))
+    hasher, chance = KnownValues(b"benchmark"), random.Random(0)
+    fingerprints = [hasher.fingerprint(chance.randbytes(16).hex()) for _ in range(5_000)]
+    known = KnownValues(b"benchmark", fingerprints)
     for label, call in (("occurs_in", known.occurs_in), ("redaction", Redactor(known=known))):
         start = time.process_time()
         for text in texts:

@@ -127,8 +127,8 @@ def test_a_value_that_was_stored_leaves_the_index_from(machine, place):
 
 
 def test_a_phrase_that_a_rule_hid_in_part_is_hidden_whole(machine):
-    phrase = "Maple@2031 glacierlanternotter"
-    session = machine.session().turn(f"It printed {phrase} twice")
+    phrase = "tiger7 glacierlanternotter"
+    session = machine.session().turn(f"It printed pwd={phrase} twice")
     assert "glacierlanternotter" in said(machine, session)[0]
     machine.session().turn(f'password = "{phrase}"')
     assert "glacierlanternotter" not in said(machine, session)[0]
@@ -251,10 +251,10 @@ class TestTheTurnBefore:
 
     def test_the_answer_to_a_question_tool_is_one_unless_it_was_offered(self, machine):
         session = machine.session().turn("Log in")
-        ask(session, "Can you paste the Postmark token for the sandbox server?", VALUE)
+        ask(session, "Can you paste the Postmark token for the sandbox server?", "saffron")
         ask(session, "Which API key should I use for it?", "glacier", ["glacier", "live"])
         shown = machine.text("read", session.id)
-        assert VALUE not in shown
+        assert "saffron" not in shown
         assert "[redacted" not in shown.partition("Which API key")[2]
 
     @pytest.mark.parametrize("way", ["mid-turn", "refusal"])
@@ -275,6 +275,7 @@ class TestTheTurnBefore:
         session.user("hunter2")
         typed_history(machine, session, "hunter2")
         assert said(machine, session)[2:] == ["[redacted:secret]"]
+        assert not is_stored(machine, "hunter2")
 
 
 def random_history(machine, chance):

@@ -2,7 +2,6 @@
 
 import json
 import random
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
 import msgspec
@@ -79,24 +78,13 @@ def test_what_only_resembles_a_known_value_stays():
     assert not any(map(knowing(*VALUES).occurs_in, HARMLESS))
 
 
-def test_a_value_is_found_at_once_in_words_that_were_seen_before_it_was_added():
-    values = knowing(make["hex32"]())
-    redact, value = Redactor(known=values), make["weak"]()
-    for text in (texts := [f"/srv/{value}/x", f"/srv/-p{value}/x"]):
-        assert redact(text) == text
-    values.add(values.fingerprint(value))
-    assert [redact(text) for text in texts] == [
-        t.replace(value, "[redacted:secret]") for t in texts
-    ]
-
-
-def test_a_redactor_that_began_with_no_values_uses_those_added_later():
-    values, value = KnownValues(KEY), make["uuid"]()
-    redact = Redactor(known=values)
-    assert redact(value) == value
-    values.add(values.fingerprint(value))
-    assert redact(value) == "[redacted:secret]"
-    assert Redactor()(value) == value
+def test_a_repeat_teaches_nothing_and_a_known_value_does_not_change_what_the_rules_learn():
+    value = make["uuid"]()
+    redact = Redactor(known=knowing(value))
+    (repeat,) = redact.examine(f"session {value}")[1]
+    assert not repeat.is_memorable
+    labelled = f"API_KEY={value}"
+    assert redact.examine(labelled) == Redactor().examine(labelled)
 
 
 def test_the_order_of_adding_does_not_decide_the_kind():
@@ -125,17 +113,3 @@ def test_blocks_and_remembered_words_change_no_result(monkeypatch):
     monkeypatch.setattr(cues, "_BLOCK", 5)
     monkeypatch.setattr(known, "_MAX_REMEMBERED_WORDS", 3)
     assert list(knowing(*VALUES).find(text)) == expected
-
-
-def test_a_thread_finds_what_it_added_while_others_read_the_same_words():
-    values = knowing(make["hex32"]())
-    added = [make["mixed20"]() for _ in range(200)]
-    text = " ".join(added)
-
-    def learn(value):
-        list(values.find(text))
-        values.add(values.fingerprint(value))
-        return values.occurs_in(value)
-
-    with ThreadPoolExecutor(8) as pool:
-        assert all(pool.map(learn, added))

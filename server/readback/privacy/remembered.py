@@ -56,6 +56,7 @@ class Remembered:
     def redactor(self, settings: Settings) -> Redactor:
         pii, patterns = wanted = settings.redact_pii, settings.redact_patterns
         if wanted not in self._redactors:
+            # With nothing to find, a hook need not load the hashing.
             known = self.known if len(self._data) > self._start else None
             self._redactors[wanted] = Redactor(pii=pii, patterns=patterns, known=known)
         return self._redactors[wanted]

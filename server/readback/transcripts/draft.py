@@ -25,6 +25,28 @@ _RUN = re.compile(r"[A-Za-z0-9]{4,}")
 E = TypeVar("E", bound=AnyEvent)
 
 
+class Tentative(Struct, array_like=True, gc=False):
+    """What becomes a decision if changes follow."""
+
+    name: str
+    time: int
+    quote: str
+    how: str
+    weight: int
+    author: str = "user"
+
+
+class Exchange(Struct, omit_defaults=True, gc=False):
+    """What the next prompt or change must be read against."""
+
+    reply: str = ""
+    tentative: list[Tentative] = []
+    changed: list[str] = []
+    changed_before: list[str] = []
+    has_chosen: bool = False
+    """The assistant has stated a choice in this turn."""
+
+
 class Bookmark(Struct, omit_defaults=True, gc=False):
     """All that is needed to go on reading a file where the last pass stopped."""
 
@@ -54,6 +76,7 @@ class Bookmark(Struct, omit_defaults=True, gc=False):
     unanswered: Tail | None = None
     """A question to the person that turns of others have come after."""
     stretch: Stretch | None = None
+    exchange: Exchange | None = None
     warm_ups: list[str] = []
     wants_credential: bool = False
     """The assistant's last words asked for one, and the person has yet to answer."""
@@ -131,8 +154,8 @@ class Draft:
         mark.events += 1
         return event
 
-    def decide(self, name: str, decision: Decision) -> None:
-        self.add(f"{name}/decision", decision)
+    def decide(self, name: str, decision: Decision) -> Decision:
+        return self.add(f"{name}/decision", decision)
 
     def note_activity(self, model: str = "") -> None:
         """Count the time up to the record being read, unless that was a long pause."""

@@ -84,8 +84,8 @@ class Redactor:
     """A callable that replaces each secret in a text with `[redacted:kind]`.
 
     `pii` adds e-mail, phone and IP addresses. Each of `patterns` hides its first group if it has
-    one, else its whole match. The values in `known` are hidden wherever they appear, also those
-    that are added later. Redacting twice changes nothing, and threads may share an instance.
+    one, else its whole match. The values in `known` are hidden wherever they appear.
+    Redacting twice changes nothing, and threads may share an instance.
     """
 
     def __init__(
@@ -95,7 +95,7 @@ class Redactor:
         self._cues = _cue_finder(self._rules)
         self._custom = [_compile_custom(pattern) for pattern in patterns]
         self._known = known
-        self._rules_alone = self if known is None else Redactor(pii=pii, patterns=patterns)
+        self._rules_alone = Redactor(pii=pii, patterns=patterns) if known else self
 
     def __call__(self, text: str, asked: bool = False) -> str:
         """`asked` says that the text answers a reply for which `asks_for_credential` held."""

@@ -5,7 +5,6 @@ distinctive of its runs of letters and digits. A text's words are looked up amon
 only around one that matches is the whole value's hash tried.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from operator import length_hint
 from typing import NamedTuple
@@ -49,49 +48,39 @@ class Occurrence(NamedTuple):
 
 
 class KnownValues:
-    """Values to mask wherever they appear. Threads may share an instance, also while one adds."""
+    """Values to mask wherever they appear."""
 
     def __init__(self, key: bytes, fingerprints: Iterable[Fingerprint] = ()) -> None:
         # Imported here and not above, as every hook pays for importing this package.
         from hashlib import blake2b
-        from threading import Lock
 
         if not key:
             raise ValueError("The key for known values is empty.")
         self._keyed = blake2b(key=blake2b(key).digest(), digest_size=8)
-        self._lock = Lock()
         # Each spelling's kind and identity, by its digest, and where values lie around each anchor.
         self._values: dict[int, tuple[str, int]] = {}
         self._windows: dict[int, tuple[tuple[int, int], ...]] = {}
-        # Words that hold no anchor. `_waiting` says which to forget when an anchor is added.
+        # Words that hold no anchor.
         self._plain: set[bytes] = set()
-        self._waiting: dict[int, list[bytes]] = defaultdict(list)
-        for fingerprint in fingerprints:
-            self.add(fingerprint)
+        for kind, identity, spellings in fingerprints:
+            for anchor, offset, length, digest in spellings:
+                # Of two kinds for a value, the same one wins in whatever order they come.
+                value = kind, identity
+                self._values[digest] = min(value, self._values.get(digest, value))
+                if (offset, length) not in (windows := self._windows.get(anchor, ())):
+                    self._windows[anchor] = (*windows, (offset, length))
 
     def __bool__(self) -> bool:
         return bool(self._values)
 
     def fingerprint(self, value: str, kind: str = "secret") -> Fingerprint:
-        """Hash a value without adding it. One with no ASCII letter or digit is never found."""
+        """Hash a value. One with no ASCII letter or digit is never found."""
         plain = _decoded(value)
         core = plain.rstrip(_OPTIONAL_ENDING)
         core = core if is_memorable(core) else plain
         written = dict.fromkeys([value, *_spellings(plain), *_spellings(core), *_parts(plain)])
         spellings = tuple(filter(None, map(self.spelling, written)))
         return Fingerprint(kind, self._digest(core), spellings)
-
-    def add(self, fingerprint: Fingerprint) -> None:
-        kind, identity, spellings = fingerprint
-        with self._lock:
-            for anchor, offset, length, digest in spellings:
-                # Of two kinds for a value, the same one wins in whatever order they come.
-                self._values[digest] = min(
-                    (kind, identity), self._values.get(digest, (kind, identity))
-                )
-                if (offset, length) not in (windows := self._windows.get(anchor, ())):
-                    self._windows[anchor] = (*windows, (offset, length))
-                self._plain.difference_update(self._waiting.pop(anchor, ()))
 
     def identity_of(self, spelling: str) -> int | None:
         """The identity of the known value that is written so, by which to count its occurrences."""
@@ -130,16 +119,15 @@ class KnownValues:
 
     def _anchors_in(self, word: bytes) -> list[tuple[int, int]]:
         """Each anchor that the word is or ends in, with the length of the glue before it."""
-        candidates = [(glue, self._hash(word[glue:])) for glue in _glue_lengths(word)]
-        with self._lock:
-            anchors = [pair for pair in candidates if pair[1] in self._windows]
-            if not anchors and len(word) <= _MAX_REMEMBERED_LENGTH:
-                if len(self._plain) > _MAX_REMEMBERED_WORDS:
-                    self._plain.clear()
-                    self._waiting.clear()
-                self._plain.add(word)
-                for _, anchor in candidates:
-                    self._waiting[anchor].append(word)
+        anchors = [
+            (glue, anchor)
+            for glue in _glue_lengths(word)
+            if (anchor := self._hash(word[glue:])) in self._windows
+        ]
+        if not anchors and len(word) <= _MAX_REMEMBERED_LENGTH:
+            if len(self._plain) > _MAX_REMEMBERED_WORDS:
+                self._plain.clear()
+            self._plain.add(word)
         return anchors
 
     def _around(self, text: str, at: int, anchors: list[tuple[int, int]]) -> Iterator[Occurrence]:
