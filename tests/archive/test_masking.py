@@ -72,11 +72,11 @@ def test_an_answer_that_an_earlier_version_kept_is_masked(keeping):
     keeping.text("index")
     expire(session)
     kept = archived(keeping, session)
-    kept.events[2].text = "hunter2"
+    kept.events[2].text = "saffron"
     file_of(keeping, session).write_bytes(bundle.encode(kept))
-    assert "hunter2" not in keeping.text("read", session.id)
+    assert "saffron" not in keeping.text("read", session.id)
     keeping.text("index")
-    assert not is_stored(keeping, "hunter2")
+    assert not is_stored(keeping, "saffron")
 
 
 def test_a_message_that_is_keyed_by_its_text_is_not_doubled(keeping):

@@ -272,10 +272,10 @@ class TestTheTurnBefore:
 
     def test_the_list_of_typed_prompts_does_not_bring_it_back(self, machine):
         session = machine.session().turn("Log in", self.REQUEST)
-        session.user("hunter2")
-        typed_history(machine, session, "hunter2")
+        session.user("saffron")
+        typed_history(machine, session, "saffron")
         assert said(machine, session)[2:] == ["[redacted:secret]"]
-        assert not is_stored(machine, "hunter2")
+        assert not is_stored(machine, "saffron")
 
 
 def random_history(machine, chance):
