@@ -13,7 +13,7 @@ from readback.archive.conversion import restore
 from readback.archive.folder import salvage
 from readback.archive.merging import merged, remainder
 from readback.config import Settings
-from readback.index.sightings import Sighting, hashed
+from readback.index.sightings import HiddenValue, hashed
 from readback.index.sources import BUNDLES, IndexedFile, bundle_files, source_of
 from readback.model.effort import Spending, Stretch
 from readback.model.events import AnyEvent
@@ -54,7 +54,7 @@ class Batch(msgspec.Struct, array_like=True):
     stretches: list[Stretch] = []
     spendings: list[Spending] = []
     history: list[tuple[str, int]] = []
-    sightings: list[Sighting] = []
+    sightings: list[HiddenValue] = []
     learnt: list[Fingerprint] = []
     appended: bool = False
     more: bool = False

@@ -10,7 +10,7 @@ from readback.privacy.redaction import GUESSED, Fingerprint, KnownValues, Secret
 _BLOCK = "private-key"
 
 
-class Sighting(NamedTuple):
+class HiddenValue(NamedTuple):
     time: int
     identity: int
     anchor: int
@@ -24,9 +24,9 @@ class Sighting(NamedTuple):
 
 def hashed(
     secrets: Iterable[tuple[int, Secret]], known: KnownValues
-) -> tuple[list[Sighting], list[Fingerprint]]:
+) -> tuple[list[HiddenValue], list[Fingerprint]]:
     """The sightings of these secrets, and the fingerprints of those that are to be remembered."""
-    sightings: dict[Sighting, None] = {}
+    sightings: dict[HiddenValue, None] = {}
     learnt: dict[Fingerprint, None] = {}
     for time, secret, stands_for_itself in _with_blocks_as_one(secrets):
         value, kind, label, _ = secret
@@ -41,11 +41,11 @@ def hashed(
             if taught:
                 learnt[fingerprint] = None
         anchor, listed = spelling.anchor, is_credential and stands_for_itself
-        sightings[Sighting(time, identity or 0, anchor, kind, label, taught, listed)] = None
+        sightings[HiddenValue(time, identity or 0, anchor, kind, label, taught, listed)] = None
     return list(sightings), list(learnt)
 
 
-def put_sightings(db: sqlite3.Connection, file: int, sightings: Iterable[Sighting]) -> None:
+def put_sightings(db: sqlite3.Connection, file: int, sightings: Iterable[HiddenValue]) -> None:
     db.executemany(f"INSERT INTO sightings VALUES ({file}, ?, ?, ?, ?, ?, ?, ?)", sightings)
 
 
