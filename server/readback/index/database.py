@@ -16,7 +16,7 @@ from readback.model.session import Session
 from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
 
-FORMAT = 10
+FORMAT = 11
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -55,7 +55,7 @@ CREATE INDEX commands ON events (time, outcome, copied, kind) WHERE kind = 'comm
 CREATE INDEX changes ON events (time, outcome, copied, kind, path) WHERE kind = 'change';
 CREATE INDEX decisions ON events (time) WHERE kind = 'decision';
 CREATE INDEX handed_plans ON events (time) WHERE kind = 'plan' AND call = '';
-CREATE INDEX corrections ON events (time) WHERE is_correction;
+CREATE INDEX messages ON events (time) WHERE kind IN ('prompt', 'feedback');
 
 CREATE TABLE stretches (
     file INTEGER, start, end, branch, model, PRIMARY KEY (file, start)
