@@ -175,6 +175,8 @@ AnyEvent = (
 KINDS: dict[type[Event], str] = {kind: kind.__struct_config__.tag for kind in get_args(AnyEvent)}
 TYPED = (Prompt, SlashCommand, Choice, Feedback)
 """The person's own words."""
+INTERRUPTION = "Interrupted by the user"
+"""The text of the `Notice` for one."""
 
 
 def key_of(name: str) -> int:

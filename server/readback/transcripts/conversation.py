@@ -190,7 +190,7 @@ class Conversation:
                 self._trigger(record, "job")
                 runs.finish_job(draft, said.text)
             case "interrupt" if draft.mark.events:
-                draft.add(self._name(record), events.Notice("Interrupted by the user"))
+                draft.add(self._name(record), events.Notice(events.INTERRUPTION))
                 self._end_on("interrupted")
 
     def _prompt(self, record: Record, said: Said) -> None:
