@@ -84,16 +84,13 @@ def test_patterns_come_with_counts_and_references(machine):
         mend(session, ERROR.replace("8080", f"808{number}"))
         session.bash("make docs", "error: sphinx is not installed", code=2)
         session.turn("no, use pnpm, not npm" if number else "No! Use pnpm and not npm.")
-        session.bash("git add -A && git commit -m x && git push")
     found = machine.items("patterns")
     assert {(p["kind"], p["text"][:24], p["sessions"], p["fixed"]) for p in found} >= {
         ("error", ERROR[:24], 3, True),
         ("error", "error: sphinx is not ins", 3, False),
-        ("topic", "importer", 3, None),
         ("file", "shop: conftest.py", 3, None),
         ("correction", "no, use pnpm, not npm", 3, None),
     }
-    assert any("git add → git commit" in p["text"] for p in found if p["kind"] == "workflow")
     assert all(machine.items("read", ref) for pattern in found for ref in pattern["refs"])
 
 

@@ -1,10 +1,9 @@
 """Finds what recurs across sessions: errors, workflows, topics, files and corrections."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import lru_cache
-from itertools import groupby
+from functools import cached_property, lru_cache
+from itertools import groupby, pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -12,10 +11,13 @@ from msgspec import Struct
 from readback import periods
 from readback.history import sql
 from readback.history.fixes import follow, signature, spread
-from readback.history.search.terms import STOP_WORDS, root_of
+from readback.history.instructions import MESSAGES, instructions_in, newest_messages
 from readback.history.sql import NOT_REWOUND, Sql, of_kind
 from readback.history.view import History
 from readback.index.database import FILE_BITS
+from readback.language.clauses import phrases_in
+from readback.language.repeats import examples_of
+from readback.matching import word_set
 from readback.model.events import Change, Command, Event
 from readback.model.session import Scope, place
 from readback.paths import relative
@@ -26,13 +28,14 @@ from readback.transcripts.repositories import in_main_tree
 NEWEST = 4_000
 """Of each kind of event, so that the answer takes the same time on any store."""
 _FOLLOWED = 30
-_EVERYDAY = frozenset(
-    """add again always can check code create don file fix get implement let look make need never
-    new now okay one please run see stop think told try update use want work yes
-    """.split()  # noqa: SIM905
-)
+_SAME_EVERYWHERE = word_set("git gh glab mkdir rm mv cp touch chmod")
 
 Key = TypeVar("Key", bound=Hashable)
+
+
+class Quote(Struct):
+    text: str
+    ref: str
 
 
 class Recurrence(Struct):
@@ -41,6 +44,9 @@ class Recurrence(Struct):
     sessions: int
     refs: list[str]
     fixed: bool | None = None
+    quotes: list[Quote] = []
+    project: str = ""
+    """The one in which it was always said, if any."""
 
 
 class Group(NamedTuple, Generic[Key]):
@@ -72,6 +78,7 @@ class Recurrences:
             yield pattern
 
     def workflows(self) -> Iterator[Recurrence]:
+        """Sequences in which each step is mostly followed by the next, and none is git's."""
         by_file: dict[int, list[tuple[int, str]]] = defaultdict(list)
         for number, checks in self._rows("checks", sql.FINISHED_CHECK & sql.SUCCEEDED):
             by_file[number >> FILE_BITS].append((number, checks))
@@ -80,38 +87,38 @@ class Recurrences:
             steps = ((step, number) for number, checks in commands for step in _steps(checks))
             distinct = [next(same) for _, same in groupby(steps, key=lambda step: step[0])]
             names = [name for name, _ in distinct]
-            for length in (2, 3):
+            for length in (1, 2, 3):
                 windows = zip(*(names[start:] for start in range(length)), strict=False)
-                runs += [
-                    (w, distinct[n][1]) for n, w in enumerate(windows) if len(set(w)) == length
-                ]
-        told: list[set[str]] = []
-        groups = self._groups(reversed(runs))
+                runs += [(window, distinct[n][1]) for n, window in enumerate(windows)]
+        times = Counter(window for window, _ in runs)
+        habits = {window for window in times if _is_habit(window, times)}
+        told: set[str] = set()
+        groups = self._groups((run for run in reversed(runs) if run[0] in habits), least=3)
         for group in sorted(groups, key=lambda g: -g.sessions * len(g.key) ** 2):
-            if all(len(earlier.intersection(group.key)) < 2 for earlier in told):
-                told.append(set(group.key))
+            if told.isdisjoint(group.key):
+                told.update(group.key)
                 yield self._recurrence(" → ".join(group.key), group)
 
     def topics(self) -> Iterator[Recurrence]:
+        """Phrases of two words that differing titles share. One word alone says too little."""
         titles = Sql(
-            "SELECT substr(id, 1, 8), title FROM shown WHERE ? ORDER BY ended DESC, id LIMIT ?",
+            "SELECT substr(id, 1, 8), title FROM shown WHERE ? AND driver = 'person' AND work"
+            " ORDER BY ended DESC, id LIMIT ?",
             sql.active(self._scope),
             NEWEST // 4,
         )
-        sessions: dict[str, list[str]] = defaultdict(list)
-        spelling: dict[str, str] = {}
+        sessions: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+        spelling: dict[tuple[str, ...], str] = {}
         for session, title in titles.run(self._history.index.db):
-            for root, word in _roots(title).items():
-                sessions[root].append(session)
-                spelling.setdefault(root, word)
-        for root in sorted(sessions, key=lambda root: (-len(sessions[root]), root)):
-            if (size := len(sessions[root])) > 1:
-                yield Recurrence(spelling[root], size, size, sessions[root][:2])
+            for terms, phrase in phrases_in(title).items():
+                sessions[terms].setdefault(title, session)
+                spelling.setdefault(terms, phrase)
+        for terms in sorted(sessions, key=lambda terms: -len(sessions[terms])):
+            if len(some := list(sessions[terms].values())) > 2:
+                yield Recurrence(spelling[terms], len(some), len(some), some[:2])
 
     def files(self) -> Iterator[Recurrence]:
-        rows = self._rows("events.path", sql.APPLIED_CHANGE)
-        ours = ((number, path) for number, path in rows if not is_client_file(path))
-        groups = self._groups(((in_main_tree(path), number) for number, path in ours), least=1)
+        groups = self._groups(((in_main_tree(p), number) for number, p in self._changes), least=1)
         for group in sorted(groups, key=lambda group: -len(group.numbers)):
             session = self._history.sessions.owner(group.numbers[0])
             if session and len(group.numbers) > 1:
@@ -119,21 +126,27 @@ class Recurrences:
                 yield self._recurrence(name, group)
 
     def corrections(self) -> Iterator[Recurrence]:
-        """A correction joins the first earlier one with which it shares most of its words."""
-        rows = self._rows("substr(text, 1, 300)", Sql("is_correction"))
-        leaders: dict[str, list[frozenset[str]]] = defaultdict(list)
-        keyed: list[tuple[Hashable, int]] = []
-        for number, text in rows[: NEWEST // 6]:
-            roots = frozenset(_roots(text))
-            shared = Counter(leader for root in sorted(roots) for leader in leaders[root])
-            alike = (other for other, n in shared.most_common(5) if 2 * n >= len(roots | other))
-            leader = next(alike, roots)
-            for root in roots if leader is roots else ():
-                leaders[root].append(roots)
-            if roots:
-                keyed.append((leader, number))
-        for group in self._groups(keyed):
-            yield self._recurrence(self._event(group.numbers[0]).text, group)
+        messages = newest_messages(self._history, self._scope)
+        self.sampled |= len(messages) == MESSAGES
+        for sayings in instructions_in(messages, (path for _, path in self._changes)):
+            owners = {
+                saying: session
+                for saying in sayings
+                if (session := self._history.sessions.owner(saying.message.number))
+            }
+            quotes = [
+                Quote(saying.sentence, owners[saying].ref(self._event(saying.message.number)))
+                for saying in examples_of(list(owners))
+            ]
+            projects = {session.project for session in owners.values()}
+            yield Recurrence(
+                quotes[0].text,
+                len(owners),
+                len({session.id for session in owners.values()}),
+                [quote.ref for quote in quotes],
+                quotes=quotes,
+                project=projects.pop() if len(projects) == 1 else "",
+            )
 
     def activity(self) -> list[list[int]]:
         """Commands and changes, by weekday and hour."""
@@ -145,6 +158,11 @@ class Recurrences:
                 moment = periods.local(time)
                 grid[moment.weekday()][moment.hour] += events
         return grid
+
+    @cached_property
+    def _changes(self) -> list[tuple[int, str]]:
+        rows = self._rows("events.path", sql.APPLIED_CHANGE)
+        return [(number, path) for number, path in rows if not is_client_file(path)]
 
     def _rows(self, column: str, where: Sql) -> list[tuple[int, str]]:
         source = sql.events_where(self._scope, where & NOT_REWOUND)
@@ -174,10 +192,12 @@ class Recurrences:
         return Recurrence(text, len(group.numbers), group.sessions, list(dict.fromkeys(refs)))
 
 
-def _roots(text: str) -> dict[str, str]:
-    words = re.findall(r"(?<![\w/.:])[^\W\d_]{3,}(?![\w/:])", text.lower())
-    return {_root(w): w for w in words if w not in STOP_WORDS and w not in _EVERYDAY}
+def _is_habit(steps: tuple[str, ...], times: Counter[tuple[str, ...]]) -> bool:
+    if len(steps) < 2 or len(set(steps)) < len(steps):
+        return False
+    if any(step.partition(" ")[0] in _SAME_EVERYWHERE for step in steps):
+        return False
+    return all(2 * times[pair] >= times[pair[:1]] for pair in pairwise(steps))
 
 
-_root = lru_cache(maxsize=4096)(root_of)
 _steps = lru_cache(maxsize=NEWEST)(steps_of)
