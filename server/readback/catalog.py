@@ -209,8 +209,8 @@ FIX = Tool(
 )
 PATTERNS = Tool(
     "find_patterns", "patterns", PatternsQuery,
-    "What recurs across sessions: errors, command sequences, topics, most changed files, "
-    "and corrections that the user keeps repeating.",
+    "What recurs across sessions: what the user keeps telling Claude (quoted, for CLAUDE.md), "
+    "errors, command sequences, topics, most changed files.",
 )
 PROJECTS = Tool(
     "list_projects", "projects", ProjectsQuery,
