@@ -90,6 +90,17 @@ def test_a_subject_that_comes_up_in_unlike_sentences_is_not_a_wish(machine):
     assert found(machine) == []
 
 
+def test_the_small_words_of_an_unlisted_language_show_in_how_often_they_are_said(machine):
+    for number in range(4):
+        session = at_work(machine, number)
+        for other in range(4):
+            name = chr(ord("a") + 4 * number + other) * 3
+            session.work(f"tak, {name}k {name}l {name}m", "a.py")
+            session.work(f"proszę {name}x {name}y {name}z", "a.py")
+        session.work("tak proszę", "a.py").work("komentarze po polsku", "a.py")
+    assert [item["text"] for item in found(machine)] == ["komentarze po polsku"]
+
+
 def test_twice_is_enough_after_a_refusal_or_an_interruption(machine):
     refused, stopped = at_work(machine, 0), at_work(machine, 1)
     refused.refuse(refused.call("Bash", command="npm i"), "hier gilt pnpm")

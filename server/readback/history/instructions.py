@@ -8,8 +8,8 @@ from readback.history.sql import Sql, of_kind
 from readback.history.view import History
 from readback.index.database import FILE_BITS
 from readback.language import asks
-from readback.language.clauses import terms_in_name
-from readback.language.repeats import Message, Occasion, Saying, repeats_in
+from readback.language.clauses import terms_in_commands, terms_in_name
+from readback.language.repeats import Message, Occasion, Saying, Work, repeats_in
 from readback.matching import lazy
 from readback.model import events
 from readback.model.session import Scope
@@ -18,7 +18,7 @@ from readback.paths import name_of
 MESSAGES = 3_000
 """Only the newest are read, so that the answer takes the same time on any store."""
 _TYPED_ANEW, _TEMPLATE = 60, 200
-_VARIABLE = lazy(r"\S* [\d/_-] \S*")
+_VARIABLE = lazy(r"(?<!\S) [^\s\d/_-]*+ [\d/_-] \S*+")
 
 
 def newest_messages(history: History, scope: Scope) -> list[Message]:
@@ -51,13 +51,13 @@ def newest_messages(history: History, scope: Scope) -> list[Message]:
     ]
 
 
-def instructions_in(messages: list[Message], changed: Iterable[str]) -> Iterator[list[Saying]]:
+def instructions_in(
+    messages: list[Message], changed: Iterable[str], commands: Iterable[str]
+) -> Iterator[list[Saying]]:
     """Words that name several of the `changed` files are more likely a subject than a wish."""
-    names = Counter(
-        term for name in set(map(name_of, set(changed))) for term in terms_in_name(name)
-    )
+    names = Counter(term for name in set(map(name_of, changed)) for term in terms_in_name(name))
     subjects = {term for term, files in names.items() if files > 2}
-    return repeats_in(_without_copies(messages), subjects)
+    return repeats_in(_without_copies(messages), Work(subjects, terms_in_commands(commands)))
 
 
 def _occasion(text: str, objects: bool, stopped: bool | None, work: int) -> Occasion:

@@ -80,7 +80,7 @@ class Recurrences:
     def workflows(self) -> Iterator[Recurrence]:
         """Sequences in which each step is mostly followed by the next, and none is git's."""
         by_file: dict[int, list[tuple[int, str]]] = defaultdict(list)
-        for number, checks in self._rows("checks", sql.FINISHED_CHECK & sql.SUCCEEDED):
+        for number, checks in self._passes:
             by_file[number >> FILE_BITS].append((number, checks))
         runs: list[tuple[tuple[str, ...], int]] = []
         for commands in map(sorted, reversed(by_file.values())):
@@ -128,7 +128,8 @@ class Recurrences:
     def corrections(self) -> Iterator[Recurrence]:
         messages = newest_messages(self._history, self._scope)
         self.sampled |= len(messages) == MESSAGES
-        for sayings in instructions_in(messages, (path for _, path in self._changes)):
+        changed, commands = {path for _, path in self._changes}, {line for _, line in self._passes}
+        for sayings in instructions_in(messages, changed, commands):
             owners = {
                 saying: session
                 for saying in sayings
@@ -162,7 +163,12 @@ class Recurrences:
     @cached_property
     def _changes(self) -> list[tuple[int, str]]:
         rows = self._rows("events.path", sql.APPLIED_CHANGE)
-        return [(number, path) for number, path in rows if not is_client_file(path)]
+        clients = set(filter(is_client_file, {path for _, path in rows}))
+        return [(number, path) for number, path in rows if path not in clients]
+
+    @cached_property
+    def _passes(self) -> list[tuple[int, str]]:
+        return self._rows("checks", sql.FINISHED_CHECK & sql.SUCCEEDED)
 
     def _rows(self, column: str, where: Sql) -> list[tuple[int, str]]:
         source = sql.events_where(self._scope, where & NOT_REWOUND)

@@ -1,6 +1,8 @@
 """Cuts what the person typed into clauses, each with the terms by which it can be compared."""
 
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -27,6 +29,7 @@ _TOKEN = lazy(
        | (?: [^\W{_HAN}{_THAI}\u3040-\u30ff] | [{_INDIC}] ){{2,}} (?: ['’] [a-z]{{1,2}} \b )?"""
 )
 _NAME_PART = lazy("[A-Z]? [a-z]{2,}")
+_COMMAND_WORD = lazy(r"\b [a-z]{3,} \b")
 _ENDING = lazy(r"(?<=\w{3}) (?: ing | ed | ures? | e[nrs] | [aeios] | [ao]s ) $")
 
 # Rarity discounts such words in any language. These lists do it in a history too short to tell.
@@ -77,6 +80,13 @@ def terms_in_name(name: str) -> set[str]:
     """Of a file. Tests are named for what they test, so "test" itself is none."""
     words = _NAME_PART().findall(name.rpartition(".")[0])
     return {term for word in words for term in _terms_of(word.lower())} - {"test", "spec"}
+
+
+def terms_in_commands(commands: Iterable[str]) -> set[str]:
+    """Those in several. After the first quote, a commit's message would bring in any word."""
+    heads = {command.partition("'")[0] for command in commands}
+    words = Counter(_COMMAND_WORD().findall(" ".join(heads)))
+    return {term for word, times in words.items() if times > 2 for term in _terms_of(word)}
 
 
 def phrases_in(title: str) -> dict[tuple[str, ...], str]:
