@@ -101,6 +101,15 @@ def test_the_small_words_of_an_unlisted_language_show_in_how_often_they_are_said
     assert [item["text"] for item in found(machine)] == ["komentarze po polsku"]
 
 
+def test_a_rule_made_of_everyday_words_is_not_a_chore(machine):
+    say_after_results(machine, "never push to main", "Don't push to main!", "commit and push")
+    (item,) = found(machine)
+    assert {quote["text"] for quote in item["quotes"]} == {
+        "never push to main",
+        "Don't push to main!",
+    }
+
+
 def test_twice_is_enough_after_a_refusal_or_an_interruption(machine):
     refused, stopped = at_work(machine, 0), at_work(machine, 1)
     refused.refuse(refused.call("Bash", command="npm i"), "hier gilt pnpm")

@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 from readback.language import asks
 from readback.language.markdown import sentences
+from readback.language.prompts import states_a_rule
 from readback.matching import lazy, word_set
 
+RULE = "!"
+"""A term that sets "never push to main" apart from the chore that has the same words."""
 _TYPED_IN_FULL = 500
 """Of a longer message, the middle is a specification or a paste."""
 _LONGEST_LINE = 400
@@ -32,7 +35,7 @@ _NAME_PART = lazy("[A-Z]? [a-z]{2,}")
 _COMMAND_WORD = lazy(r"\b [a-z]{3,} \b")
 _ENDING = lazy(r"(?<=\w{3}) (?: ing | ed | ures? | e[nrs] | [aeios] | [ao]s ) $")
 
-# Rarity discounts such words in any language. These lists do it in a history too short to tell.
+# A long history shows its own small words. These lists serve one that is too short to.
 _GRAMMAR = word_set(
     """about actually after again all also am an and any anything are as at be because been
     before being both but by can could did didn do does doesn doing don each else even few for
@@ -134,6 +137,8 @@ def _terms_by_clause(sentence: str) -> list[tuple[str, ...]]:
             clauses[-1] += terms
         else:
             clauses.append(terms)
+    if clauses[0] and all(map(is_everyday, clauses[0])) and states_a_rule(sentence):
+        clauses[0].insert(0, RULE)
     return [tuple(dict.fromkeys(terms)) for terms in clauses + lone if terms]
 
 

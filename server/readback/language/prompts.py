@@ -65,12 +65,13 @@ _PLAN_LABEL = lazy(
 
 def is_correction(prompt: str) -> bool:
     """Whether the user corrects the assistant or states a standing rule."""
-    opening = without_code_blocks(prompt[:_READ_LIMIT]).strip().lower().replace("’", "'")
-    return bool(
-        _CONTRADICTION().match(opening)
-        or _CORRECTION().search(f"\n{opening}")
-        or _INSISTENCE().search(f" {opening}")
-    )
+    return bool(_CONTRADICTION().match(_opening(prompt))) or states_a_rule(prompt)
+
+
+def states_a_rule(prompt: str) -> bool:
+    """Whether it says what to do or to leave, which a bare "no" does not."""
+    opening = _opening(prompt)
+    return bool(_CORRECTION().search(f"\n{opening}") or _INSISTENCE().search(f" {opening}"))
 
 
 def is_substantial(prompt: str) -> bool:
@@ -87,3 +88,7 @@ def is_substantial(prompt: str) -> bool:
 def plan_title(plan: str) -> str:
     titles = (_PLAN_LABEL().sub("", line).strip() for line in plan[:2000].splitlines())
     return next(filter(None, titles), "")
+
+
+def _opening(prompt: str) -> str:
+    return without_code_blocks(prompt[:_READ_LIMIT]).strip().lower().replace("’", "'")

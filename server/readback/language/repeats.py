@@ -12,7 +12,7 @@ from itertools import chain
 from math import log, sqrt
 from typing import NamedTuple
 
-from readback.language.clauses import clauses_in, is_everyday, is_unspaced
+from readback.language.clauses import RULE, clauses_in, is_everyday, is_unspaced
 
 _REACH = 3
 """How many terms apart the two of a pair may stand."""
@@ -159,7 +159,7 @@ class _Speech:
                     sharing[(term, other) if term < other else (other, term)].append(clause)
             if clause.message.occasion is Occasion.OBJECTION:
                 named = tuple(term for term in clause.terms if not is_everyday(term))
-                if len(named) == 1:
+                if len(named) == 1 and named != (RULE,):
                     sharing[named].append(clause)
         return sharing
 
