@@ -15,15 +15,20 @@ _FEW_WORDS, _SHORT, _ONE_SENTENCE = 3, 8, 25
 
 def tasks_of(history: History, session: Session, period: Period = ALL_TIME) -> list[Task]:
     """In order. With a period, only their parts that fall in it."""
+    tasks = tasks_in(session, history.events.story(session, period))
+    return (
+        tasks if period == ALL_TIME else [part for task in tasks if (part := task.within(period))]
+    )
+
+
+def tasks_in(session: Session, story: list[Event]) -> list[Task]:
     tasks: list[Task] = []
-    for turn in _turns(session, history.events.story(session, period)):
+    for turn in _turns(session, story):
         if tasks and _continues(tasks[-1], turn, session):
             _add(tasks[-1], turn)
         else:
             tasks.append(Task(turn))
-    return (
-        tasks if period == ALL_TIME else [part for task in tasks if (part := task.within(period))]
-    )
+    return tasks
 
 
 def _turns(session: Session, story: list[Event]) -> list[Turn]:
