@@ -5,7 +5,16 @@ Transcripts hold lines of megabytes, on which a quadratic pattern would run for 
 
 import time
 
-from readback.language import asking, code, decisions, error_lines, error_words, gists, prompts
+from readback.language import (
+    asking,
+    code,
+    decisions,
+    error_lines,
+    error_words,
+    gists,
+    prompts,
+    verdicts,
+)
 from readback.privacy.withheld import prints_secrets
 from readback.shell import checks, effects, removals, written
 
@@ -23,7 +32,8 @@ CALLS = {
     "prints_secrets": prints_secrets,
     "error_lines": error_lines.error_lines,
     "error_words": error_words.error_words,
-    "hides_failure": lambda text: error_lines.hides_failure("make | cat", f"error: a\n{text}"),
+    "failure_lines": error_lines.failure_lines,
+    "verdict_of": lambda text: verdicts.verdict_of("make | cat", f"error: a\n{text}"),
 }
 UNITS = [
     *"a /\n\"'`(*.:[1{\\",

@@ -1,23 +1,31 @@
 """How an error was fixed before, as evidence."""
 
+from collections.abc import Iterator
+
 from readback import catalog
 from readback.errors import UsageError
 from readback.history.coverage import coverage
 from readback.history.error_match import ErrorMatch, trails_for
-from readback.history.fixes import Trail
 from readback.history.lookup import resolve
+from readback.history.trails import Trail
 from readback.history.view import History
 from readback.language.gists import gist
 from readback.model.answer import Answer, Item
-from readback.model.turns import text_of
+from readback.model.events import Call, Change, Command, Event, ToolUse
+from readback.model.turns import role_of, text_of
 from readback.periods import stamp, when
+from readback.shell.variants import difference
 from readback.text import clip, count, joined
 
+_SHOWN_STEPS = 5
 _VERDICTS = {
-    "verified": "Verified: the same check passed after these changes",
+    "check": "Verified: the check that had failed passed after these changes",
+    "changed_command": "Verified: the command succeeded once it was changed",
+    "confirmation": "Verified: the user said that it worked",
+    "unconfirmed": "Not verified: these steps followed, but nothing shows that they fixed it",
     "flaky": "Not verified: it passed on a rerun with no change recorded, so it may be flaky",
-    "claimed": "Not verified: a fix was claimed, but no passing rerun is recorded",
-    "unfixed": "Not fixed: no passing rerun is recorded",
+    "unfixed": "No fix is recorded",
+    "mentioned": "Only a mention, found by search",
 }
 
 
@@ -33,19 +41,23 @@ class FixItem(Item):
     passed: str | None
     verified: bool
     status: str
+    proof: str | None
     same_error: bool
     explanation: str
     _place: str
+    _opening: str
     _evidence: list[str]
 
     def line(self) -> str:
-        likeness = "" if self.same_error else " (a similar error, not the same)"
+        is_alike = not self.same_error and self.status != "mentioned"
+        likeness = " (a similar error, perhaps not the same)" if is_alike else ""
+        error = [line for line in self.error.split("\n") if line.strip()]
         lines = [
             f"{self._place} {self.session[:8]}, {when(self.time)}",
-            f"  {_VERDICTS[self.status]}{likeness}",
-            f"  {self.ref}  failed: {clip(self.command, 160)}",
-            *(f"      {clip(line, 200)}" for line in self.error.split("\n")),
-            *(f"  {clip(line, 260)}" for line in self._evidence),
+            f"  {_VERDICTS[self.proof or self.status]}{likeness}",
+            f"  {self.ref}  {clip(self._opening, 170)}",
+            *(f"      {clip(line, 200)}" for line in error[:3]),
+            *(f"  {clip(line, 300)}" for line in self._evidence),
         ]
         return "\n".join(lines) + "\n"
 
@@ -59,42 +71,81 @@ def answer(history: History, query: catalog.FixQuery) -> Answer:
     )
     found = trails_for(history, scope, query.error)
     items = [_item(match, trail) for match, trail in found[page]]
-    verified = sum(trail.status == "verified" for _, trail in found)
-    failures = count(len(found), "earlier failure")
-    headline = f"{scope.label}: {failures} like this, {verified} with a verified fix"
-    notes = (
-        []
-        if found
-        else [
-            coverage(history),
-            f"{history.caller.tool(catalog.SEARCH)} also looks in what was said.",
-        ]
-    )
-    return Answer(headline, items, len(found), notes, page.start, paging="open")
+    statuses = [trail.status for _, trail in found]
+    if not found:
+        wider = f"{history.caller.tool(catalog.SEARCH)} also gives weaker matches."
+        headline = f"{scope.label}: no failure or mention like this was found"
+        return Answer(headline, [], 0, [coverage(history), wider])
+    if "mentioned" in statuses:
+        summary = f"no fix was found, but {count(len(found), 'mention')} like this"
+    else:
+        failures = count(len(found), "earlier failure")
+        summary = f"{failures} like this, {statuses.count('verified')} with a verified fix"
+    return Answer(f"{scope.label}: {summary}", items, len(found), [], page.start, paging="open")
 
 
 def _item(match: ErrorMatch, trail: Trail) -> FixItem:
-    session, failed, steps, passed, said, status = trail
-    shown = steps if len(steps) <= 8 else [*steps[:5], *steps[-3:]]
-    evidence = [f"{session.ref(s)}  {text_of(s, session.project)}" for s in shown if s != passed]
-    if len(steps) > len(shown):
-        evidence.insert(5, f"… {count(len(steps) - len(shown), 'more step')}")
-    evidence += [f"{session.ref(passed)}  passed: {passed.text}"] if passed else []
-    evidence += [f'{session.ref(r)}  said: "{gist(r.text) or r.text[:200]}"' for r in said]
+    session, failed = trail.session, trail.failed
     return FixItem(
         session=session.id,
         project=session.project,
         ref=session.ref(failed),
         time=stamp(failed.time),
-        error=failed.error,
-        command=failed.text,
-        failed=failed.call,
-        steps=[step.call for step in steps],
-        passed=passed.call if passed else None,
-        verified=status == "verified",
-        status=status,
+        error=match.error,
+        command=failed.text if isinstance(failed, Command) else "",
+        failed=failed.call if isinstance(failed, ToolUse) else session.ref(failed),
+        steps=[step.call for step in trail.steps],
+        passed=trail.passed.call if trail.passed else None,
+        verified=trail.status == "verified",
+        status=trail.status,
+        proof=trail.proof,
         same_error=match.same,
-        explanation=" ".join(clip(reply.text, 400) for reply in said),
+        explanation=" ".join(clip(reply.text, 600) for reply in trail.said),
         _place=joined(" ", session.label, failed.rewound and "(rewound)"),
-        _evidence=evidence,
+        _opening=_opening(failed, session.project),
+        _evidence=list(_evidence(trail)),
     )
+
+
+def _opening(event: Event, project: str) -> str:
+    if isinstance(event, Command) and event.outcome == "failed":
+        return f"failed{', judging by its output' if event.inferred else ''}: {event.text}"
+    if isinstance(event, Call) and event.outcome == "failed":
+        return f"failed (its error is not read): {text_of(event, project)}"
+    return f"{role_of(event)}:"
+
+
+def _evidence(trail: Trail) -> Iterator[str]:
+    session, passed, witness = trail.session, trail.passed, trail.witness
+    for reply in trail.said:
+        yield f'{session.ref(reply)}  said: "{gist(reply.text) or reply.text[:200]}"'
+    yield from _steps(trail)
+    if passed:
+        yield f"{session.ref(passed)}  passed: {passed.text}"
+    elif witness and trail.proof:
+        yield f'{session.ref(witness)}  user: "{clip(witness.text, 120)}"'
+    elif witness:
+        is_masked = isinstance(witness, Command) and witness.inferred
+        doubt = "ran, with its outcome hidden" if is_masked else "succeeded, which may be unrelated"
+        yield f"{session.ref(witness)}  {doubt}: {text_of(witness, session.project)}"
+    if passed and trail.proof == "changed_command" and isinstance(trail.failed, Command):
+        dropped, added = (
+            clip(" ".join(w), 120) for w in difference(trail.failed.text, passed.text)
+        )
+        if change := joined(", ", dropped and f"dropped `{dropped}`", added and f"added `{added}`"):
+            yield f"    {change}"
+
+
+def _steps(trail: Trail) -> Iterator[str]:
+    """One line for each file or command, in the order of their likeliest steps."""
+    groups: dict[str, list[ToolUse]] = {}
+    for step in trail.steps:
+        if step not in (trail.passed, trail.witness):
+            groups.setdefault(step.path if isinstance(step, Change) else step.text, []).append(step)
+    for first, *others in list(groups.values())[:_SHOWN_STEPS]:
+        text = clip(text_of(first, trail.session.project), 200)
+        yield f"{trail.session.ref(first)}  {text}" + (
+            f", and {len(others)} more" if others else ""
+        )
+    if rest := sum(map(len, list(groups.values())[_SHOWN_STEPS:])):
+        yield f"… {count(rest, 'more step')}"

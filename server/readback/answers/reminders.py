@@ -76,13 +76,13 @@ def after_compaction(history: History) -> Answer:
 
 
 def after_failure(history: History, query: catalog.FailureQuery) -> Answer:
-    from readback.history.error_match import trails_for
+    from readback.history.error_match import sure_trails_for
 
     scope = Scope(projects=(history.caller.project,), local=True)
-    for match, trail in trails_for(history, scope, query.error):
-        if match.sure and trail.status == "verified" and not trail.failed.rewound:
+    for _, trail in sure_trails_for(history, scope, query.error):
+        if trail.status == "verified" and not trail.failed.rewound:
             session, failed = trail.session, trail.failed
-            step = clip(text_of(trail.steps[-1], session.project), 100)
+            step = clip(text_of(trail.steps[0], session.project), 100)
             others = len(trail.steps) - 1
             steps = joined(" and ", step, others and count(others, "other step"))
             text = (

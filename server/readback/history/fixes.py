@@ -1,78 +1,185 @@
-"""Follows a failed command forward, to the changes after it and the rerun that passed."""
+"""Follows a failed command forward, to the changes after it and the run that passed."""
 
-import heapq
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import islice
-from typing import Literal, NamedTuple, TypeVar
+from itertools import islice, takewhile
+from typing import TypeVar
 
-from readback.history.sql import NOT_REWOUND, Sql, of_kind
+from readback.history.trails import (
+    Proof,
+    Trail,
+    events_after,
+    explanation,
+    has_passed,
+    is_step,
+    likeliest_first,
+    named_by,
+)
 from readback.history.view import History
-from readback.index.database import FILE_BITS
+from readback.language.confirmations import confirms
+from readback.language.error_shapes import Shape, shape_of
 from readback.language.error_words import error_words
-from readback.model.events import Change, Command, Event, Prompt, Reply
+from readback.model.events import Change, Command, Event, Prompt, Reply, ToolUse
 from readback.model.session import Session
-from readback.paths import comparable, flavour
-from readback.shell.checks import covers
+from readback.paths import comparable, flavour, is_inside
+from readback.shell import variants
+from readback.shell.checks import covers, is_build_or_test
 from readback.shell.effects import changes_state
-from readback.transcripts.layout import is_client_file
 
-Verdict = Literal["verified", "flaky", "claimed", "unfixed"]
 T = TypeVar("T")
-_HORIZON = 400
 _FEW = 3
-_CLAIM = re.compile(
-    r"\b(?:fixed|resolved|the fix (?:is|was)|should (?:now )?(?:work|pass|fix))", re.IGNORECASE
-)
+_NEXT_TRIES = 4
 _LEADING_CD = re.compile(r"""\s*\(?cd\s+("[^"]+"|'[^']+'|[^\s;&|]+)""")
-PROSE_FILE = re.compile(r"\.(?:md|rst|adoc)$", re.IGNORECASE)
-_ABOUT_PROSE = re.compile(
-    r"\.(?:md|rst|adoc)\b|\bdocs?\b|doctest|markdown|sphinx|readme|spell", re.IGNORECASE
+_OF_THE_CODE = (
+    Shape.EXCEPTION,
+    Shape.DIAGNOSTIC,
+    Shape.ASSERTION,
+    Shape.FAILED_TEST,
+    Shape.TRAILER,
 )
-_NARRATION = re.compile(
-    r"(?:(?:\w+[.,!] )?(?:now,? )?(?:let me|let's|i'll)\b[^.\n]{0,120}[.:]?)", re.IGNORECASE
-)
-
-
-class Trail(NamedTuple):
-    session: Session
-    failed: Command
-    steps: list[Command | Change]
-    passed: Command | None
-    said: list[Reply]
-    """The diagnosis before the first step and the conclusion after the last, where given."""
-    status: Verdict
 
 
 def follow(history: History, session: Session, failed: Command) -> Trail:
-    steps: list[Command | Change] = []
-    replies: list[Reply] = []
-    passed, changed = None, False
-    later = _after(history, session, failed)
-    for event in later:
-        if isinstance(event, Reply):
-            replies += [event] if _explains(event) else []
-        elif isinstance(event, Command) and reruns(event, failed):
-            # An inferred success had its exit code masked, and showed no sign of passing.
-            if event.outcome == "ok" and not event.inferred:
-                passed = event
-                break
-            # What was tried before the same error came back is not what mended it.
-            changed = changed and not same_error(event.error, failed.error)
-        elif isinstance(event, Command | Change) and _is_step(event, failed):
-            steps.append(event)
-            changed = True
-    if not passed:
-        return _unproven(history, session, failed, steps, replies)
-    if passed.text != failed.text and changes_state(passed.text) and not changes_state(failed.text):
-        steps, changed = [*steps, passed], True
-    diagnosis = [reply for reply in replies if steps and reply.time <= steps[0].time][-1:]
-    conclusion = [e for e in islice(later, 6) if isinstance(e, Reply) and _explains(e)][:1]
-    return Trail(
-        session, failed, steps, passed, diagnosis + conclusion, "verified" if changed else "flaky"
+    later = events_after(history, session, failed, Command, Change, Reply, Prompt)
+    return _Episode(session, failed).trail(later)
+
+
+class _Episode:
+    def __init__(self, session: Session, failed: Command) -> None:
+        self.session = session
+        self.failed = failed
+        self.seen: list[Event] = []
+        self.steps: list[ToolUse] = []
+        self.decisive: list[ToolUse] = []
+        """The steps since the error last showed, up to the first rerun that was rid of it."""
+        self.has_moved_on = False
+        self.tries = 0
+        self.next_prompt: Prompt | None = None
+        self.near_miss: Command | None = None
+
+    def trail(self, later: Iterator[Event]) -> Trail:
+        about = f"{self.failed.text} {self.failed.error}"
+        for event in later:
+            if isinstance(event, Command) and self._ends_with(event):
+                return self._passed(event, later)
+            self.seen.append(event)
+            if isinstance(event, Prompt):
+                self.next_prompt = self.next_prompt or event
+            elif isinstance(event, Command) and reruns(event, self.failed):
+                self._note_rerun(event)
+            elif isinstance(event, Command | Change) and is_step(event, about):
+                self.steps.append(event)
+                self.decisive += [] if self.has_moved_on else [event]
+        return self._unproven()
+
+    def _ends_with(self, command: Command) -> bool:
+        is_next = not self.next_prompt and command.agent == self.failed.agent
+        self.tries += is_next
+        if reruns(command, self.failed):
+            return has_passed(command)
+        if not is_next or self.tries > _NEXT_TRIES or command.outcome != "ok":
+            return False
+        if not variants.resembles(self.failed.text, command.text):
+            return False
+        if has_passed(command) and self._is_corrected_by(command):
+            return True
+        self.near_miss = self.near_miss or command
+        return False
+
+    def _is_corrected_by(self, command: Command) -> bool:
+        """Whether the command was at fault, and this one does what it was meant to."""
+        failed = self.failed
+        if self.steps or not variants.keeps_its_targets(failed.text, command.text):
+            return False
+        if not is_build_or_test(failed.checks):
+            return True
+        # Fewer tests, or another package's, pass whether or not these were mended.
+        old, new = folder_of_run(failed), folder_of_run(command)
+        return (
+            (is_inside(old, new) or is_inside(new, old))
+            and not (old == new and covers(failed.checks, command.checks))
+            and not _is_of_the_code(failed)
+        )
+
+    def _note_rerun(self, rerun: Command) -> None:
+        if rerun.outcome == "ok":
+            self.near_miss = self.near_miss or rerun
+        elif rerun.outcome == "failed" and _repeats(rerun, self.failed):
+            self.decisive, self.has_moved_on, self.near_miss = [], False, None
+        elif rerun.outcome == "failed":
+            self.has_moved_on = bool(self.decisive)
+
+    def _passed(self, passed: Command, later: Iterator[Event]) -> Trail:
+        failed, proof = self.failed, self._proof(passed)
+        if proof == "changed_command":
+            self.steps, self.decisive = [*self.steps, passed], [passed]
+        elif proof and not self._is_about_the_error():
+            return self._unproven()._replace(witness=passed)
+        closing = takewhile(lambda event: isinstance(event, Reply), islice(later, 2))
+        said = explanation([*self.seen, *closing], self.decisive or self.steps)
+        steps = likeliest_first(failed.error, self.steps, self.decisive)
+        return Trail(
+            self.session, failed, steps, said, "verified" if proof else "flaky", proof, passed
+        )
+
+    def _proof(self, passed: Command) -> Proof | None:
+        failed = self.failed
+        if not reruns(passed, failed):
+            return "changed_command"
+        prepares = changes_state(passed.text) and not changes_state(failed.text)
+        if prepares or (not self.decisive and _was_at_fault(failed, passed)):
+            return "changed_command"
+        return "check" if self.decisive else None
+
+    def _is_about_the_error(self) -> bool:
+        """Work on a later request can come before a pass without being its cause."""
+        prompts = [event for event in self.seen if isinstance(event, Prompt)]
+        is_at_once = len(prompts) < 2 or self.decisive[0].time < prompts[0].time
+        return is_at_once or bool(named_by(self.failed.error, self.decisive))
+
+    def _unproven(self) -> Trail:
+        """With no passing run, only the rest of the turn and the person's reply are evidence."""
+        failed, reply = self.failed, self.next_prompt
+        turn = list(takewhile(lambda event: event is not reply, self.seen))
+        numbers = {event.number for event in turn}
+        tried = [step for step in self.steps if step.number in numbers]
+        decisive = [step for step in self.decisive if step.number in numbers]
+        witness = self.near_miss if self.near_miss and self.near_miss.number in numbers else None
+        if (
+            witness
+            and not reruns(witness, failed)
+            and not any(isinstance(s, Change) for s in tried)
+        ):
+            tried = decisive = [witness]
+            turn = [event for event in turn if event.time <= witness.time]
+        steps, said = likeliest_first(failed.error, tried, decisive), explanation(turn, tried)
+        if not decisive:
+            return Trail(self.session, failed, steps, said, "unfixed", witness=witness)
+        is_the_subject = failed.checks and (len(tried) <= _FEW or named_by(failed.error, decisive))
+        if reply and is_the_subject and confirms(reply.text):
+            return Trail(
+                self.session, failed, steps, said, "verified", "confirmation", witness=reply
+            )
+        return Trail(self.session, failed, steps, said, "unconfirmed", witness=witness)
+
+
+def _was_at_fault(failed: Command, passed: Command) -> bool:
+    """Of two runs of one check: it was started another way, or without an argument it refused."""
+    dropped, _ = variants.difference(failed.text, passed.text)
+    is_refused = not _is_of_the_code(failed) and any(
+        len(w) > 2 and w in failed.error for w in dropped
     )
+    return is_refused or variants.is_started_differently(failed.text, passed.text)
+
+
+def _is_of_the_code(failed: Command) -> bool:
+    return any(shape_of(line) in _OF_THE_CODE for line in failed.error.split("\n"))
+
+
+def _repeats(rerun: Command, failed: Command) -> bool:
+    return not rerun.error or same_error(rerun.error, failed.error)
 
 
 @lru_cache(maxsize=4096)
@@ -95,17 +202,6 @@ def same_error(one: str, other: str) -> bool:
     return (bool(one) and one == other) or (signature(one) or None) == signature(other)
 
 
-def _after(history: History, session: Session, failed: Command) -> Iterator[Event]:
-    """The same speaker's later events, and what the session's other speakers did meanwhile."""
-    own = history.events.after(failed, (Command, Change, Reply), Sql("rewound = ?", failed.rewound))
-    meanwhile = Sql("files.id != ? AND time > ?", failed.number >> FILE_BITS, failed.time)
-    meanwhile &= of_kind(Command, Change) & NOT_REWOUND
-    others = history.events.inside(
-        (Command, Change), session, Sql("? ORDER BY time LIMIT ?", meanwhile, _HORIZON)
-    )
-    return islice(heapq.merge(own, others, key=lambda event: event.time), _HORIZON)
-
-
 def reruns(event: Command, failed: Command) -> bool:
     same = covers(event.checks, failed.checks) if failed.checks else event.text == failed.text
     return same and folder_of_run(event) == folder_of_run(failed)
@@ -116,41 +212,3 @@ def folder_of_run(command: Command) -> str:
     moved = _LEADING_CD.match(command.text)
     target = moved[1].strip("\"'") if moved else ""
     return comparable(flavour(command.folder).join(command.folder, target))
-
-
-_changes_state = lru_cache(maxsize=1024)(changes_state)
-
-
-def _is_step(event: Command | Change, failed: Command) -> bool:
-    if event.outcome != "ok":
-        return False
-    if isinstance(event, Command):
-        return _changes_state(event.text)
-    if event.by_command or is_client_file(event.path):
-        return False
-    # Prose cannot mend a check, unless the check is about prose.
-    return not PROSE_FILE.search(event.path) or bool(
-        _ABOUT_PROSE.search(f"{failed.text} {failed.error}")
-    )
-
-
-def _explains(reply: Reply) -> bool:
-    return not _NARRATION.fullmatch(reply.text)
-
-
-def _unproven(
-    history: History,
-    session: Session,
-    failed: Command,
-    steps: list[Command | Change],
-    replies: list[Reply],
-) -> Trail:
-    """With no passing rerun, only the rest of the same turn is evidence."""
-    prompts = history.events.after(failed, (Prompt,))
-    end = next((prompt.time for prompt in prompts), session.ended + 1)
-    replies = [reply for reply in replies if reply.time < end]
-    claims = [reply for reply in replies if _CLAIM.search(reply.text)][:1]
-    tried = [step for step in steps if step.time < (claims[0].time if claims else end)]
-    return Trail(
-        session, failed, tried, None, claims or replies[:1], "claimed" if claims else "unfixed"
-    )

@@ -5,8 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from readback.history.fixes import PROSE_FILE, folder_of_run, reruns
+from readback.history.fixes import folder_of_run, reruns
 from readback.history.states import SessionState
+from readback.history.trails import PROSE_FILE
 from readback.language.prompts import is_substantial
 from readback.model.events import Change, Command
 from readback.model.session import Session

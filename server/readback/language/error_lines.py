@@ -1,19 +1,25 @@
-"""The lines of a command's output that report an error, and failures that its status hides."""
+"""The lines of a command's output that report an error."""
 
 from collections.abc import Iterator
 
-from readback.language.error_shapes import Shape, message_of, shape_of, without_escapes
-from readback.matching import any_of, lazy
-from readback.shell.checks import check_of, is_build_or_test
-from readback.shell.effects import masks_status
+from readback.language.error_shapes import Shape, shape_of, without_escapes
+from readback.matching import lazy
 
+MAX_LENGTH = 300
 _MAX_LINES = 3
+_LAST_LINES = 12
 # Compilers report first and test runners last, so of a huge output both ends are read.
 _END_LENGTH = 100_000
 
 _SPOKEN_BY_TESTS = (Shape.ASSERTION, Shape.MESSAGE, Shape.COMPLAINT, Shape.LOGGED)
 _GO_TEST_HEADER = lazy(r"(?: ===[ ](?:RUN|CONT|NAME) | ---[ ]\w+: ) [ ]+ (?P<name>\S+)")
 _GO_TEST_PASSED = lazy(r"---[ ]PASS:[ ](\S+)")
+# Stack frames, diffs, search hits, tables, code and data are content, not a message.
+_CONTENT = lazy(
+    r"""at[ ] | File[ ]" | [-+<>|@#/*"{}] (?!\w+/) | \d+ \s* [:|→] | \S+ :\d+ [:-] (?![ ]\w)
+      | .* (?: \t | [ ]{3} | [ ]=[ ] | [,;{(\[]$ ) | Shell[ ]cwd[ ]was[ ]reset"""
+)
+_SENTENCE = lazy(r"[^\W\d_]{2} [:,]? [ ]+ \W? [^\W\d_]{2} | [\u0e00-\u0e7f\u3040-\ud7af]{3}")
 
 
 def is_error_line(line: str) -> bool:
@@ -34,6 +40,27 @@ def error_lines(output: str) -> list[str]:
         return [min((line for _, line in found), key=lambda line: line.startswith("Exit code"))]
     lines = dict.fromkeys(line for shape, line in found if shape is not Shape.TRAILER)
     return list(lines)[:_MAX_LINES]
+
+
+def failure_lines(output: str) -> list[str]:
+    """Return its error lines, or where none tells what went wrong, the last that say something."""
+    shaped = error_lines(output)
+    if shaped and shape_of(shaped[0]) is not Shape.TRAILER:
+        return shaped
+    ending = without_escapes("\n".join(output.rstrip().rsplit("\n", _LAST_LINES)[-_LAST_LINES:]))
+    kept, room = shaped, MAX_LENGTH - sum(map(len, shaped))
+    for line in map(str.strip, reversed(ending.splitlines())):
+        if line not in kept and _says_something(line):
+            room -= len(line) + 1
+            if len(kept) == _MAX_LINES or (room < 0 and kept != shaped):
+                break
+            kept = [line, *kept]
+    return kept
+
+
+def _says_something(line: str) -> bool:
+    start = line[:MAX_LENGTH]
+    return bool(_SENTENCE().search(start)) and not _CONTENT().match(start) and not shape_of(line)
 
 
 def shaped_lines(output: str) -> Iterator[tuple[Shape, str]]:
@@ -74,66 +101,3 @@ def _both_ends(output: str) -> str:
     head_end = output.find("\n", _END_LENGTH)
     tail_start = output.rfind("\n", 0, -_END_LENGTH)
     return output[:head_end] + output[tail_start:] if 0 < head_end < tail_start else output
-
-
-_HINTS = (
-    "rror",
-    "FAIL",
-    "fail",
-    "ERR",
-    "fatal",
-    "panic",
-    "not found",
-    "xception",
-    "CONFLICT",
-    "✖",
-    "** (",
-    "not ok",
-)
-_LOCATION = lazy(r": \d++ (?: :\d++ )? :[ ]")
-_PASSED = lazy(
-    r"\n [ =]*+"
-    + any_of(
-        r"\d+ pass(?:ed|ing)|Tests:? +\d+ passed|ok  |OK\b|PASS\b|test result: ok|Passed!",
-        r"(?:\[INFO\] )?BUILD SUCCESS|Build succeeded|\d+ (?:tests?|examples?), 0 failures",
-    )
-)
-_HEAD = lazy(r"\| \s* head (?: \s+ -n? \s* (\d{1,6}) )?")
-_DISCARDED = lazy(r"(?<![2>]) >>? \s* /dev/null")
-_CONCLUSIVE = (Shape.DIAGNOSTIC, Shape.FAILED_TEST, Shape.TRAILER)
-_NOT_FOUND = ("command not found", ": not found")
-
-
-def hides_failure(command: str, output: str) -> bool:
-    """Whether `command` really failed, although it exited with status 0."""
-    if not ("|" in command or ";" in command or "\n" in command) or not (
-        check := check_of(command)
-    ):
-        return False
-    has_hint = any(hint in output for hint in _HINTS) or _LOCATION().search(output)
-    if not has_hint or not masks_status(command):
-        return False
-    suspect = ""
-    for shape, line in shaped_lines(output):
-        if shape in _CONCLUSIVE and (shape is not Shape.DIAGNOSTIC or _is_fatal(line, check)):
-            if not message_of(line).startswith("Traceback"):
-                return True
-        elif shape in (Shape.EXCEPTION, Shape.MESSAGE) or any(map(line.__contains__, _NOT_FOUND)):
-            suspect = line
-    # Tests that pass may print the errors that they provoke.
-    return bool(suspect) and not _PASSED().search(output, max(output.rfind(suspect), 0))
-
-
-def hides_outcome(command: str, output: str) -> bool:
-    """Whether a failure of `command` would have shown neither in its status nor in its output."""
-    if "/dev/null" not in command and "head" not in command:
-        return False
-    head = _HEAD().search(command)
-    is_cut = head is not None and output.count("\n") + 1 >= int(head[1] or 10)
-    is_blind = is_cut or _DISCARDED().search(command) is not None
-    return is_blind and masks_status(command) and not _PASSED().search(f"\n{output}")
-
-
-def _is_fatal(diagnostic: str, check: str) -> bool:
-    """A bare `file:1:2: text` is an error from a checker, but a search hit from anything else."""
-    return "error" in diagnostic or "CONFLICT" in diagnostic or is_build_or_test(check)

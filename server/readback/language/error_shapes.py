@@ -48,6 +48,7 @@ _TRAILER = any_of(
     r"(?:task|command|process|job|script|recipe|build|tests?|compilation|lint)(?: [\"'`].*[\"'`])? "
     rf"(?:failed|failure|(?:completed|exited) with (?:exit )?(?:code )?{_SOME})"
     r"(?: (?:with|in|on line) [\w ]*)?\W*$)",
+    rf"(?:[\w.]++ ){{1,4}}exited with (?:exit )?code:? {_SOME}\b(?: and signal.*)?\W*$",
     r"FAIL(?:ED|URES?)?\W*$|Error$",
     r"FAIL\s+\S+(?:\s+[\d.]+s| \[\w+ failed\]| \([\d. ]+m?s\))?$",  # a Go package, a Jest file
     r"FAILED \(|FAILURE: Build|Failed! |test result: FAILED",  # unittest, Gradle, .NET, Cargo
@@ -61,7 +62,7 @@ _TRAILER = any_of(
     rf"(?:Found |✖ )?{_SOME} (?:errors?|issues?|problems?|diagnostics?)"
     r"(?:[.:]?$| (?:in|generated|found|\((?!0 errors)))",
     r"(?:=+ |Tests?:? +|Test (?:Suites:|Files) +)?(?:\d+ \w+, ){0,4}"
-    rf"{_SOME} (?:failed|failing|failures?|errors?)(?:$|,| (?:in \d|\||\())",
+    rf"{_SOME} (?:fail(?:ed|ing|ures?)?|errors?)(?:$|,| (?:in \d|\||\())",
     r"(?:\[ERROR\] )?Tests run: .*(?:Failures|Errors): [1-9]",
 )
 _EXCEPTION_CLASS = (
@@ -73,7 +74,7 @@ _EXCEPTION = any_of(
     + any_of(
         rf"{_EXCEPTION_CLASS}(?: ?[\[(]\w+[\])])?(?:: (?![\w.]+,$)\S|:?$)",
         r"(?:[a-z]\w*+\.)+(?:error|gaierror|timeout|errors\.\w+|exceptions\.\w+): ",
-        r"Exception: |KeyboardInterrupt$|StopIteration$",
+        r"Error \[\w+\]: |Exception: |KeyboardInterrupt$|StopIteration$",
     ),
     r"panic: |fatal error: |WARNING: DATA RACE",  # Go
     r"thread '.*' (?:\(\d+\) )?(?:panicked|has overflowed)",  # Rust
@@ -111,7 +112,7 @@ _FAILED_TEST = any_of(
     r"(?:FAIL|ERROR): \w+ \(",  # unittest
     r"test \S+ \.\.\. FAILED",  # Cargo
     r"FAIL +\S+ [>\[]|● .* › |[✕✗×✘] +\w",  # Vitest, Jest
-    r"not ok \d+(?!.*# (?:TODO|SKIP))",  # TAP
+    r"not ok \d+(?!.*# (?:TODO|SKIP))|\(fail\) \S",  # TAP, Bun
     r"\d+\) (?:doc)?test .*\([A-Z][\w.]+\)$|rspec \./",  # ExUnit, RSpec
     r"Failed [\w.]+.*\[[^\]]+s\]$",  # .NET
     r"\w++ > .* FAILED$|(?:\[ERROR\] )?\S++[ -]++Time elapsed.*<<< (?:FAILURE|ERROR)!",  # JUnit
@@ -152,7 +153,7 @@ _COMPLAINT = any_of(
         r"[Uu]nknown (?:flag|command|option)|accepts .*arg\(s\)|no matches found",
         r"no (?:required module|Go files)|imports .*import cycle not",
         r"Author identity unknown|The following paths are ignored|You are not currently on",
-        r"Pre-commit .*failed|'[^']+' is not recognized|HTTP(?:/[\d.]+)? [45]\d\d\b|❌ +\w",
+        r"Pre-commit .*failed|'[^']+' is not recognized|HTTP(?:/[\d.]+)? [45]\d\d\b|[❌⨯] +\w",
     ),
 )
 _LOGGED = any_of(

@@ -42,7 +42,7 @@ _PART = lazy(
        | (?P<word> [^\W\d] \w*+ )"""
 )
 _WORD = lazy(r"\w++")
-_GENERIC = word_set(
+GENERIC_WORDS = word_set(
     """error errors err fail failed failure failures fatal exit exited code status with non zero
     task command process job script build test tests the a an e npm make occurred returned"""
 )
@@ -56,7 +56,7 @@ def error_words(line: str) -> list[str]:
     # pytest marks with an E the exception that Python prints bare.
     message = message_of(line).removeprefix("E  ")
     words = [word for part in _PART().finditer(message) for word in _words_of(part)]
-    return [] if _GENERIC.issuperset(words) else words
+    return [] if GENERIC_WORDS.issuperset(words) else words
 
 
 def _words_of(part: re.Match[str]) -> list[str]:

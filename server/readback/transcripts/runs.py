@@ -2,13 +2,14 @@
 
 import re
 
-from readback.language.error_lines import error_lines, hides_failure, hides_outcome
+from readback.language.error_lines import MAX_LENGTH, error_lines, failure_lines
+from readback.language.verdicts import verdict_of
 from readback.model.events import Change, Command, Commit, Effect, PullRequest
 from readback.paths import flavour
 from readback.privacy.withheld import prints_secrets
 from readback.shell.checks import check_of
 from readback.shell.commits import MadeCommit, commits_made
-from readback.shell.effects import runs_readback
+from readback.shell.effects import masks_status, runs_readback
 from readback.shell.removals import removals
 from readback.shell.written import without_written_text
 from readback.transcripts import tools
@@ -20,7 +21,6 @@ from readback.transcripts.tools import ShellEdit, ShellEdits, ShellResult
 from readback.transcripts.typed import inside
 
 MAX_COMMAND = 8_000
-MAX_ERROR = 300
 _PULL_REQUEST = re.compile(r"https://\S{1,300}/(?:pull|merge_requests)/\d+")
 _BACKGROUND = re.compile(
     r"Command (?:running in background with|.{0,80} background \()\s?ID: (\w+)"
@@ -44,7 +44,8 @@ def begin(draft: Draft, call_id: str, command: str, description: str) -> Command
 def fail(draft: Draft, event: Command, text: str) -> None:
     event.exit_code, output = tools.split_exit_code(text)
     if event.exit_code == 1 and not output.strip() and _ENDS_IN_A_SEARCH.search(event.text):
-        event.outcome = "ok"  # Older clients report a search with no match as an error.
+        # Older clients report a search with no match as an error.
+        event.outcome, event.inferred = "ok", bool(event.checks)
         return
     _keep_error(draft, event, output)
     _note_git(draft, event, ShellResult(), output)
@@ -64,12 +65,12 @@ def succeed(draft: Draft, event: Command, record: Record, block: Block) -> None:
         return
     # An interpreted code, such as grep's 1, is known only not to be 0.
     event.exit_code = None if result.return_code_interpretation else 0
+    verdict = verdict_of(event.text, output)
+    event.inferred = verdict != "passed"
     # What readback prints may quote the errors of other sessions.
-    if hides_failure(event.text, output) and not runs_readback(event.text):
-        event.outcome, event.inferred = "failed", True
+    if verdict == "failed" and not runs_readback(event.text):
+        event.outcome = "failed"
         _keep_error(draft, event, output)
-    elif event.checks and hides_outcome(event.text, output):
-        event.inferred = True
     _note_git(draft, event, result, output)
     _note_changes(draft, event, result.bash_edit_diff)
 
@@ -78,7 +79,8 @@ def finish_typed(draft: Draft, event: Command, text: str) -> None:
     """A `!` command has no exit code, so its outcome is read from its output."""
     stderr = inside("bash-stderr", text)
     event.outcome, event.inferred = ("failed" if error_lines(stderr) else "ok"), True
-    _keep_error(draft, event, stderr)
+    if event.outcome == "failed":
+        _keep_error(draft, event, stderr)
     _note_git(draft, event, ShellResult(), inside("bash-stdout", text))
     if event.outcome == "ok":
         _note_changes(draft, event, None)
@@ -98,6 +100,7 @@ def finish_job(draft: Draft, report: str, job: str = "") -> None:
         event.outcome = "interrupted"
     else:
         event.outcome = "failed" if event.exit_code or status == "failed" else "ok"
+        event.inferred = event.outcome == "ok" and masks_status(event.text)
     del draft.mark.calls[event.call], draft.mark.jobs[job]
     draft.events[event.number] = event
     if event.outcome == "ok":
@@ -112,8 +115,8 @@ def note_change(draft: Draft, change: Change) -> None:
 def _keep_error(draft: Draft, event: Command, output: str) -> None:
     if not draft.error_lines or event.call in draft.mark.sensitive:
         return
-    if (lines := error_lines(output)) and not prints_secrets(event.text):
-        event.error = draft.clean("\n".join(lines), MAX_ERROR - 1)
+    if (lines := failure_lines(output)) and not prints_secrets(event.text):
+        event.error = draft.clean("\n".join(lines), MAX_LENGTH - 1)
 
 
 def _note_git(draft: Draft, event: Command, result: ShellResult, output: str) -> None:
