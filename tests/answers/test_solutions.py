@@ -65,7 +65,7 @@ def test_a_flaky_rerun_and_a_claim_are_labelled_and_rank_below_a_proof(machine):
     narrower.edit("a.py")
     narrower.bash("pytest tests/test_other.py")
     found = [(fix["status"], fix["verified"]) for fix in machine.items("fix", ERROR)]
-    assert found == [("verified", True), ("flaky", False), ("claimed", False), ("unfixed", False)]
+    assert found == [("verified", True), *[("unconfirmed", False)] * 2, ("flaky", False)]
 
 
 def test_a_failure_hidden_by_a_pipe_counts(machine):

@@ -1,6 +1,6 @@
 import pytest
 
-from readback.language.error_lines import error_lines, hides_failure, is_error_line
+from readback.language.error_lines import error_lines, failure_lines, is_error_line
 from readback.language.error_words import error_words
 
 TRACEBACK = """Traceback (most recent call last):
@@ -87,40 +87,18 @@ def test_source_data_and_ordinary_output_are_not_error_lines(line):
 
 
 @pytest.mark.parametrize(
-    ("command", "output"),
+    ("output", "kept"),
     [
-        ("pytest | tail -1", "1 failed, 3 passed in 0.2s"),
-        ("npm test || true", "Tests:       1 failed, 2 passed"),
-        ("go build; echo done", "./a.go:3:2: undefined: x\ndone"),
-        ("cargo test 2>&1 | tail", "test result: FAILED. 1 passed; 1 failed"),
-        ("mvn test | tail", "[INFO] BUILD FAILURE"),
-        ("(rspec) | tail", "3 examples, 1 failure"),
-        ("python run.py 2>&1 | head", TRACEBACK),
-        ("git push 2>&1 | cat", "fatal: no upstream"),
-        ("tox | tail", "bash: tox: command not found"),
+        ("sh: zucker: Befehl nicht gefunden", ["sh: zucker: Befehl nicht gefunden"]),
+        ("找不到指定的模块", ["找不到指定的模块"]),
+        ("one way\ntwo ways\nno way\nany way\n\n-----", ["two ways", "no way", "any way"]),
+        ("the oven is cold\nmake: *** Error 1", ["the oven is cold", "make: *** Error 1"]),
+        ("starting up\nerror: no space\nshutting down", ["error: no space"]),
+        ("+ added line\n    at run (a.js:1)\nlet total = sum;\nQUJDREVGR0hJSktM", []),
     ],
 )
-def test_a_failure_behind_a_pipe_or_a_later_command_is_seen(command, output):
-    assert hides_failure(command, output)
-
-
-@pytest.mark.parametrize(
-    ("command", "output"),
-    [
-        ("pytest -v | tail", "test_failure_raises PASSED\n1 passed, 0 failed"),
-        ("pytest -s | tail -40", f"{TRACEBACK}\n=== 4 passed in 0.1s ==="),
-        ("pytest | grep FAILED", ""),
-        ("pytest", "FAILED t.py::test_a"),
-        ("set -o pipefail; pytest | tail", "FAILED t.py::test_a"),
-        ("make && cat old.log | tail", "FAILED t.py::test_a"),
-        ("gh run view 1 --log | tail", "--- FAIL: TestA"),
-        ("docker logs web 2>&1 | tail", TRACEBACK),
-        ("ssh host 'tail app.log' | tail", TRACEBACK),
-        ("gcc a.c 2>&1 | head", "a.c:1:2: warning: unused variable 'error'"),
-    ],
-)
-def test_passing_runs_and_old_logs_hide_nothing(command, output):
-    assert not hides_failure(command, output)
+def test_where_no_shape_tells_the_last_lines_that_say_something_are_kept(output, kept):
+    assert failure_lines(output) == kept
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,7 @@ def _evidence(trail: Trail) -> Iterator[str]:
             clip(" ".join(w), 120) for w in difference(trail.failed.text, passed.text)
         )
         if change := joined(", ", dropped and f"dropped `{dropped}`", added and f"added `{added}`"):
-            yield f"    {change}"
+            yield f"The difference: {change}"
 
 
 def _steps(trail: Trail) -> Iterator[str]:

@@ -12,6 +12,7 @@ from readback.model.turns import describe_failure, text_of
 from readback.paths import relative
 from readback.periods import DAY, Period, day, stamp
 from readback.text import clip, count, joined
+from readback.transcripts.tools import split_exit_code
 
 _STILL_RELEVANT = 30 * DAY
 
@@ -79,7 +80,8 @@ def after_failure(history: History, query: catalog.FailureQuery) -> Answer:
     from readback.history.error_match import sure_trails_for
 
     scope = Scope(projects=(history.caller.project,), local=True)
-    for _, trail in sure_trails_for(history, scope, query.error):
+    _, output = split_exit_code(query.error)
+    for _, trail in sure_trails_for(history, scope, output):
         if trail.status == "verified" and not trail.failed.rewound:
             session, failed = trail.session, trail.failed
             step = clip(text_of(trail.steps[0], session.project), 100)

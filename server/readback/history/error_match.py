@@ -17,10 +17,13 @@ from readback.language.error_words import error_words
 from readback.model.events import Call, Command, Event, Feedback, Prompt, Reply
 from readback.model.session import Scope, Session
 from readback.model.turns import text_of
+from readback.text import clip
 
 _FAILURES, _REPORTS, _MENTIONS = 40, 20, 5
 _FOLLOWED_REPORTS = 8
 _MAX_WORDS = 24
+_DESCRIPTION = 400
+_FAR_BEHIND = 0.2
 _SAME, _SIMILAR, _DESCRIBED, _MENTIONED = 0.95, 0.8, 0.6, 0.5
 
 
@@ -47,7 +50,14 @@ def trails_for(history: History, scope: Scope, error: str) -> list[Found]:
     matches = [*asked.failures(), *asked.reports()]
     if not any(match.same for match in matches):
         matches += asked.indirect({match.failed.number for match in matches})
-    return _followed(history, matches) or list(asked.mentions())
+    found = _followed(history, matches)
+    least = max((match.score for match, _ in found), default=0) - _FAR_BEHIND
+    close = [
+        (match, trail)
+        for match, trail in found
+        if match.same or match.score >= least or isinstance(match.failed, Command)
+    ]
+    return close or list(asked.mentions())
 
 
 def sure_trails_for(history: History, scope: Scope, output: str) -> list[Found]:
@@ -123,6 +133,8 @@ class _Asked:
         texts = [text for text in self._texts if error_words(text)]
         told = texts[:1] if self._is_shaped else texts
         words = [word for text in told for word in error_words(text)]
+        if len(words) < 3:  # A short message is told apart by its logger's tag too.
+            words = error_words(" ".join(told).replace("[", " ")) or words
         return Wording(self._vocabulary, words, sum(map(len, told)))
 
     def failures(self) -> Iterator[ErrorMatch]:
@@ -220,7 +232,7 @@ class _Asked:
         self, session: Session, failed: Call | Command, after: list[Event]
     ) -> ErrorMatch | None:
         """A description may use the words of the call, or of what was said about it."""
-        own = text_of(failed, session.project)
+        own = clip(text_of(failed, session.project), _DESCRIPTION)
         said = " ".join(event.text[:200] for event in after if isinstance(event, Reply))
         direct = self._wording.within(own).share
         share = max(direct, self._wording.within(f"{own[-120:]} {said}").share)

@@ -73,9 +73,10 @@ def passages(
         " WHERE search MATCH ? AND ? AND ? AND EXISTS (SELECT 1 FROM events NOT INDEXED"
         " WHERE number BETWEEN first AND last AND ? AND NOT copied) ORDER BY bm25(search) LIMIT ?",
         expression, Sql("failed") if failed else Sql("NOT echo"), in_scope("first", scope),
-        during(scope.period), 10 * most,
+        during(scope.period), 10 * most if failed else most,
     ).run(history.index.db)  # fmt: skip
-    for first, last in spread(rows.fetchall(), lambda row: row[0] >> FILE_BITS)[:most]:
+    found = spread(rows.fetchall(), lambda row: row[0] >> FILE_BITS) if failed else rows.fetchall()
+    for first, last in found[:most]:
         if session := history.sessions.owner(first):
             inside = Sql("NOT copied") & during(scope.period)
             yield session, list(history.events.between(first, last, inside))

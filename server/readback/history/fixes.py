@@ -91,7 +91,7 @@ class _Episode:
     def _is_corrected_by(self, command: Command) -> bool:
         """Whether the command was at fault, and this one does what it was meant to."""
         failed = self.failed
-        if self.steps or not variants.keeps_its_targets(failed.text, command.text):
+        if any(map(_has_acted, self.seen)) or not variants.is_corrected(failed.text, command.text):
             return False
         if not is_build_or_test(failed.checks):
             return True
@@ -117,8 +117,9 @@ class _Episode:
             self.steps, self.decisive = [*self.steps, passed], [passed]
         elif proof and not self._is_about_the_error():
             return self._unproven()._replace(witness=passed)
-        closing = takewhile(lambda event: isinstance(event, Reply), islice(later, 2))
-        said = explanation([*self.seen, *closing], self.decisive or self.steps)
+        elif _prepares(passed, failed):
+            self.steps.append(passed)
+        said = explanation([*self.seen, *_closing_reply(later)], self.decisive or self.steps)
         steps = likeliest_first(failed.error, self.steps, self.decisive)
         return Trail(
             self.session, failed, steps, said, "verified" if proof else "flaky", proof, passed
@@ -128,10 +129,10 @@ class _Episode:
         failed = self.failed
         if not reruns(passed, failed):
             return "changed_command"
-        prepares = changes_state(passed.text) and not changes_state(failed.text)
-        if prepares or (not self.decisive and _was_at_fault(failed, passed)):
-            return "changed_command"
-        return "check" if self.decisive else None
+        if self.decisive:
+            return "check"
+        is_changed = _prepares(passed, failed) or _was_at_fault(failed, passed)
+        return "changed_command" if is_changed else None
 
     def _is_about_the_error(self) -> bool:
         """Work on a later request can come before a pass without being its cause."""
@@ -145,12 +146,14 @@ class _Episode:
         turn = list(takewhile(lambda event: event is not reply, self.seen))
         numbers = {event.number for event in turn}
         tried = [step for step in self.steps if step.number in numbers]
-        decisive = [step for step in self.decisive if step.number in numbers]
+        if not failed.checks:  # Work goes on after a failed look, without being about it.
+            tried = named_by(failed.error, tried)
+        decisive = [step for step in self.decisive if step in tried]
         witness = self.near_miss if self.near_miss and self.near_miss.number in numbers else None
         if (
             witness
             and not reruns(witness, failed)
-            and not any(isinstance(s, Change) for s in tried)
+            and not any(isinstance(e, Change) and e.time < witness.time for e in turn)
         ):
             tried = decisive = [witness]
             turn = [event for event in turn if event.time <= witness.time]
@@ -163,6 +166,23 @@ class _Episode:
                 self.session, failed, steps, said, "verified", "confirmation", witness=reply
             )
         return Trail(self.session, failed, steps, said, "unconfirmed", witness=witness)
+
+
+def _has_acted(event: Event) -> bool:
+    """Any edit or any command that does more than look may be why a later try went better."""
+    if isinstance(event, Command):
+        return event.outcome == "ok" and bool(event.checks)
+    return isinstance(event, Change) and event.outcome == "ok"
+
+
+def _prepares(passed: Command, failed: Command) -> bool:
+    return changes_state(passed.text) and not changes_state(failed.text)
+
+
+def _closing_reply(later: Iterator[Event]) -> list[Event]:
+    """A reply that more calls follow is about those."""
+    following = list(takewhile(lambda event: not isinstance(event, Prompt), islice(later, 3)))
+    return following if all(isinstance(event, Reply) for event in following) else []
 
 
 def _was_at_fault(failed: Command, passed: Command) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from readback.history.sql import NOT_REWOUND, Sql, of_kind
 from readback.history.view import History
 from readback.index.database import FILE_BITS
-from readback.language.asks import word_count
+from readback.language.gists import says_something
 from readback.language.markdown import sentences
 from readback.model.events import Change, Command, Event, Reply, ToolUse
 from readback.model.session import Session
@@ -27,7 +27,7 @@ _ABOUT_PROSE = re.compile(
     r"\.(?:md|rst|adoc)\b|\bdocs?\b|doctest|markdown|sphinx|readme|spell", re.IGNORECASE
 )
 _NAME = re.compile(r"\w[\w.-]*\w")
-_SENTENCE_WORDS = 5
+_LEAD_UP = re.compile(r"(?:now,? )?(?:let me|let's|i'll)\b", re.IGNORECASE)
 
 
 class Trail(NamedTuple):
@@ -110,7 +110,7 @@ def explanation(events: Sequence[Event], steps: Sequence[ToolUse]) -> list[Reply
 
 
 def _explains(reply: str) -> bool:
-    """A last sentence that ends on a colon only leads up to a call."""
-    if len(reply) < 300 and reply.endswith((":", "：")):
-        reply = " ".join(sentences(reply)[:-1])
-    return word_count(reply) >= _SENTENCE_WORDS
+    """Whether it does more than lead up to a call, or say that all is well."""
+    said = sentences(reply[:600])
+    said = said[:-1] if len(reply) < 300 and reply.endswith((":", "：")) else said
+    return any(says_something(one) and not _LEAD_UP.match(one) for one in said)

@@ -9,6 +9,7 @@ from readback.shell.checks import check_of, is_build_or_test, steps_of
 from readback.shell.effects import masks_status
 
 _END_LENGTH = 4_000
+_LAST_LINES = 10
 _HINTS = (
     *("rror", "FAIL", "fail", "Fail", "ERR", "fatal", "panic", "not found", "xception"),
     *("CONFLICT", "✖", "⨯", "** (", "not ok", "exited with"),
@@ -56,8 +57,14 @@ def verdict_of(command: str, output: str) -> Literal["passed", "failed", "unknow
         return "failed" if _shows_failure(check, ending[tallies[0].end() :]) else "passed"
     if _shows_failure(check, output):
         return "failed"
-    passed = tallies or (_PART_PASSED().search(ending) and not _drops_lines(command, output))
-    return "passed" if passed else "unknown"
+    # A sign that much else follows may be an earlier step's.
+    last = "\n" + "\n".join(ending.split("\n")[-_LAST_LINES:])
+    is_whole = not _drops_lines(command, output)
+    return (
+        "passed"
+        if _TALLY().search(last) or (is_whole and _PART_PASSED().search(last))
+        else "unknown"
+    )
 
 
 def _lines_around(text: str, at: int) -> str:

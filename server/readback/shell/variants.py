@@ -44,8 +44,11 @@ def resembles(earlier: str, later: str) -> bool:
     return len(before & after) >= _KEPT * len(before)
 
 
-def keeps_its_targets(earlier: str, later: str) -> bool:
-    """Whether all that `earlier` acts on is still named. `cat b` does not mend `cat a`."""
+def is_corrected(earlier: str, later: str) -> bool:
+    """Whether it differs, yet names all that `earlier` did. `cat b` does not mend `cat a`."""
+    dropped, added = difference(earlier, later)
+    if "".join(dropped).replace("/", "") == "".join(added).replace("/", ""):
+        return False
     old, new = _calls(earlier), _calls(later)
     named = pieces(" ".join(word for call in new for word in call))
     targets = (word for call in old for word in operands(call, _MOST_WORDS))
