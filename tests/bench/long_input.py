@@ -13,6 +13,7 @@ from readback.language import (
     error_words,
     gists,
     prompts,
+    verdicts,
     weighing,
 )
 from readback.privacy.withheld import prints_secrets
@@ -35,7 +36,8 @@ CALLS = {
     "prints_secrets": prints_secrets,
     "error_lines": error_lines.error_lines,
     "error_words": error_words.error_words,
-    "hides_failure": lambda text: error_lines.hides_failure("make | cat", f"error: a\n{text}"),
+    "failure_lines": error_lines.failure_lines,
+    "verdict_of": lambda text: verdicts.verdict_of("make | cat", f"error: a\n{text}"),
 }
 UNITS = [
     *"a /\n\"'`(*.:[1{\\",
