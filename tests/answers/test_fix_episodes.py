@@ -188,7 +188,7 @@ def test_with_no_episode_search_answers(machine):
 
 
 @pytest.mark.parametrize(
-    ("command", "kept"), [("bake", "the oven is cold"), ("cat .env; bake", "")]
+    ("command", "kept"), [("bake", "the oven is cold"), ("cat .env; bake", None)]
 )
 def test_last_lines_are_withheld_as_error_lines_are(machine, command, kept):
     machine.session().turn("Bake").bash(command, "the oven is cold", code=3)

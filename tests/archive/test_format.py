@@ -66,6 +66,23 @@ def test_the_newest_sample_uses_every_field_and_every_kind():
     assert {e["kind"] for e in document["events"]} == set(EVENT["properties"]["kind"]["enum"])
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"kind": "compaction", "text": "So far:\n```\nquokka = 1\n```\nwombat"},
+        {"kind": "reply", "agent": "a1", "text": "It holds:\n```\nquokka = 1\n```\nwombat"},
+        {"kind": "command", "tool": "Bash", "text": "sed -i 's/a/quokka/' wombat"},
+    ],
+)
+def test_the_bodies_that_version_1_kept_stay_out_of_the_index(machine, row):
+    document = sample()
+    document["events"].append({"key": "e" * 15, "time": document["events"][-1]["time"], **row})
+    archived = machine.places.make(machine.places.archive) / f"{document['session']}.json.gz"
+    archived.write_bytes(gzip.compress(json.dumps(document).encode()))
+    assert machine.items("search", "wombat")
+    assert machine.items("search", '"quokka"') == []
+
+
 def test_the_version_1_sample_still_answers(machine):
     session = sample()["session"]
     shutil.copy(SAMPLE, machine.places.make(machine.places.archive) / f"{session}.json.gz")

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from readback.privacy.redaction import Redactor, repeats
+from readback.privacy.redaction import Redactor, folding
 from readback.privacy.redaction.rule import hex_noise, noise
 from tests.privacy.fresh_forms import BATCHES, SPACES, fresh_secrets, shapes
 from tests.privacy.harmless_text import LOOKALIKES
@@ -75,11 +75,11 @@ UNITS = ["ghp_", "sk-", "AKIA", "eyJ", "xoxb-", "sk- ", "a", "token ", "pw=abc1 
 @pytest.mark.parametrize("edge", ["", " ghp_" + noise(36) + " ", "sk-ant-api03-" + noise(40)])
 def test_folding_repeats_changes_no_result(unit, edge, monkeypatch):
     text = edge + unit * (2400 // len(unit)) + edge + " and " + "-" * 2400 + " password: hunter2"
-    assert len(repeats.folded(text)[1]) == 2
+    assert len(folding.folded(text)[1]) == 2
     folded = redact(text)
-    monkeypatch.setattr(repeats, "MIN_LENGTH", len(text) + 1)
+    monkeypatch.setattr(folding, "MIN_LENGTH", len(text) + 1)
     assert redact(text) == folded
 
 
 def test_the_rules_read_only_the_ends_of_a_repeated_prefix():
-    assert len(repeats.folded("ghp_" * 50_000)[0]) < 100
+    assert len(folding.folded("ghp_" * 50_000)[0]) < 100

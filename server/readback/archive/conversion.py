@@ -8,6 +8,7 @@ from msgspec.structs import astuple, replace
 
 from readback.archive.bundle import MAX_PATH, VERSION, Bundle, StoredEvent, StoredStretch
 from readback.archive.masking import with_requests
+from readback.language.code_blocks import set_aside
 from readback.model import events
 from readback.model.effort import Spending, Stretch
 from readback.model.events import KINDS, AnyEvent, Event, key_of
@@ -15,6 +16,7 @@ from readback.model.session import FileFacts, Identity, Tail
 from readback.model.turns import is_request
 from readback.privacy.redaction import Redactor
 from readback.shell.commits import commits_made
+from readback.shell.written import without_written_text
 from readback.transcripts.draft import Bookmark, Draft
 from readback.transcripts.tools import DELEGATORS, SHELLS, TYPED_SHELL
 from readback.transcripts.typed import Said, classify
@@ -134,7 +136,7 @@ def _restore_effort(bundle: Bundle, draft: Draft) -> None:
 
 
 def _as_read_today(old: list[AnyEvent], draft: Draft) -> Iterator[AnyEvent]:
-    """Version 1 took other agents' messages for prompts, and missed quiet commits."""
+    """Version 1 took other agents' messages for prompts, missed quiet commits and kept bodies."""
     from_agent = False
     keys = {event.key for event in old}
     shas = [event.sha for event in old if isinstance(event, events.Commit)]
@@ -144,8 +146,16 @@ def _as_read_today(old: list[AnyEvent], draft: Draft) -> Iterator[AnyEvent]:
         said = classify(event.text) if isinstance(event, events.Prompt) else Said("typed")
         if from_agent := said.source in ("agent", "timer"):
             sender: events.Sender = "timer" if said.source == "timer" else "agent"
-            yield _in_place_of(event, events.Trigger(said.text, sender=sender), event.key)
+            yield _in_place_of(
+                event, events.Trigger(set_aside(said.text), sender=sender), event.key
+            )
             continue
+        if isinstance(event, events.Command):
+            event.text = without_written_text(event.text)
+        elif isinstance(event, events.Compaction | events.Brief | events.Trigger) or (
+            isinstance(event, events.Reply) and event.agent
+        ):
+            event.text = set_aside(event.text)
         yield event
         if isinstance(event, events.Command) and event.outcome == "ok":
             made = commits_made(event.text, "", succeeded=True)

@@ -100,6 +100,7 @@ def _followed(history: History, matches: list[ErrorMatch]) -> list[Found]:
             not match.same,
             likeness,
             proof,
+            not trail.steps,
             failed.rewound,
             -match.score,
             elsewhere,

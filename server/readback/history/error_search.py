@@ -20,7 +20,7 @@ _SEARCHED_WORDS = 12
 _LEAST_WINDOW = 240
 
 
-class Sighting(NamedTuple):
+class Overlap(NamedTuple):
     share: float
     """Of the weight of the words asked about."""
     quote: str
@@ -40,7 +40,7 @@ class Wording:
         roots = sorted(self.weights, key=len, reverse=True)
         self._roots = re.compile("|".join(map(re.escape, roots)))
 
-    def within(self, text: str) -> Sighting:
+    def within(self, text: str) -> Overlap:
         """Where in `text` the most of them stand together, widened to whole lines."""
         plain = folded(text)
         found = [
@@ -61,7 +61,7 @@ class Wording:
                 best, start, end = weight, found[first][0], place
         opening = max(text.rfind("\n", 0, start) + 1, start - 100)
         quote = text[opening:end] + text[end : end + 200].partition("\n")[0]
-        return Sighting(best / (sum(self.weights.values()) or 1), quote)
+        return Overlap(best / (sum(self.weights.values()) or 1), quote)
 
 
 def passages(

@@ -243,10 +243,9 @@ class EventQueries:
         return self.newest(Command, scope, sql.FINISHED_CHECK, slice(0, most))
 
     def stored_texts(self) -> Iterator[str]:
-        """Every text that the index holds of a session that is shown."""
-        for event in self.select(
-            Event, Sql("FROM events WHERE ?", sql.in_scope("number", Scope()))
-        ):
+        """Every text of a session that is shown, but for decisions, which quote the others."""
+        shown = sql.in_scope("number", Scope())
+        for event in self.select(Event, Sql("FROM events WHERE ? AND kind != 'decision'", shown)):
             values = (getattr(event, name) for name in _FREE_TEXT if hasattr(event, name))
             yield from filter(None, values)
 

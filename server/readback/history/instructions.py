@@ -9,7 +9,7 @@ from readback.history.view import History
 from readback.index.database import FILE_BITS
 from readback.language import asks
 from readback.language.clauses import terms_in_commands, terms_in_name
-from readback.language.repeats import Message, Occasion, Saying, Work, repeats_in
+from readback.language.repeats import Occasion, Saying, Utterance, Work, repeats_in
 from readback.matching import lazy
 from readback.model import events
 from readback.model.session import Scope
@@ -21,7 +21,7 @@ _TYPED_ANEW, _TEMPLATE = 60, 200
 _VARIABLE = lazy(r"(?<!\S) [^\s\d/_-]*+ [\d/_-] \S*+")
 
 
-def newest_messages(history: History, scope: Scope) -> list[Message]:
+def newest_messages(history: History, scope: Scope) -> list[Utterance]:
     """What the person typed, newest first."""
     by_person = Sql("SELECT id FROM shown WHERE driver = 'person'")
     typed = of_kind(events.Prompt, events.Feedback) & sql.in_sessions("number", by_person)
@@ -46,13 +46,13 @@ def newest_messages(history: History, scope: Scope) -> list[Message]:
         newest,
     )
     return [
-        Message(number, session, time, text, _occasion(text, objects, stopped, work))
+        Utterance(number, session, time, text, _occasion(text, objects, stopped, work))
         for number, session, time, text, objects, stopped, work in rows.run(history.index.db)
     ]
 
 
 def instructions_in(
-    messages: list[Message], changed: Iterable[str], commands: Iterable[str]
+    messages: list[Utterance], changed: Iterable[str], commands: Iterable[str]
 ) -> Iterator[list[Saying]]:
     """Words that name several of the `changed` files are more likely a subject than a wish."""
     names = Counter(term for name in set(map(name_of, changed)) for term in terms_in_name(name))
@@ -69,9 +69,9 @@ def _occasion(text: str, objects: bool, stopped: bool | None, work: int) -> Occa
     return Occasion.OPENING if stopped is None else Occasion.AFTER_A_RESULT
 
 
-def _without_copies(messages: list[Message]) -> list[Message]:
+def _without_copies(messages: list[Utterance]) -> list[Utterance]:
     """A long text that comes twice alike was filled in by a tool or sent again, not said again."""
-    first: dict[Hashable, Message] = {}
+    first: dict[Hashable, Utterance] = {}
     for message in reversed(messages):
         size = len(message.text)
         if size <= _TYPED_ANEW or (size <= _TEMPLATE and message.occasion is Occasion.OBJECTION):

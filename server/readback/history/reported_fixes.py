@@ -37,7 +37,9 @@ def follow_report(history: History, session: Session, report: Event, error: str)
     happened = [event for turn in turns for event in turn.happened]
     steps = _steps(happened, error)
     decisive = [] if reply and _persists(reply.text, error) else _steps(turns[-1].happened, error)
-    ranked, said = likeliest_first(error, steps, decisive), explanation(happened, decisive)
+    # A pasted stack trace names its files on other lines than the error's.
+    ranked = likeliest_first(f"{error}\n{report.text}", steps, decisive)
+    said = explanation(happened, decisive)
     trail = Trail(session, report, ranked, said, "unconfirmed" if decisive else "unfixed")
     if not decisive:
         return trail
@@ -78,7 +80,11 @@ def _attempts(
 
 
 def _persists(prompt: str, error: str) -> bool:
-    return says_it_persists(prompt) or _holds(prompt, "\n".join(error_lines(error)))
+    """It is said to, or is pasted again, whole or in part."""
+    return says_it_persists(prompt) or any(
+        _holds(one, "\n".join(error_lines(other)))
+        for one, other in ((prompt, error), (error, prompt))
+    )
 
 
 def _holds(text: str, error: str) -> bool:

@@ -41,7 +41,7 @@ class Occasion(Enum):
     """With or after a refusal or an interruption, or worded as a correction."""
 
 
-class Message(NamedTuple):
+class Utterance(NamedTuple):
     number: int
     session: str
     time: int
@@ -59,7 +59,7 @@ class Message(NamedTuple):
 
 
 class Saying(NamedTuple):
-    message: Message
+    message: Utterance
     sentence: str
     evidence: float
     substance: float
@@ -75,14 +75,14 @@ class Work(NamedTuple):
 
 
 class _Clause(NamedTuple):
-    message: Message
+    message: Utterance
     sentence: str
     terms: tuple[str, ...]
     strength: float
     """The evidence that it gives if others say all of it."""
 
 
-def repeats_in(messages: Sequence[Message], work: Work) -> Iterator[list[Saying]]:
+def repeats_in(messages: Sequence[Utterance], work: Work) -> Iterator[list[Saying]]:
     """The best attested first. One sentence holds several pairs, but is told only once."""
     told: set[tuple[int, str]] = set()
     for sayings in _Speech(messages, work).repeats():
@@ -100,7 +100,7 @@ def examples_of(sayings: list[Saying]) -> list[Saying]:
 
 
 class _Speech:
-    def __init__(self, messages: Sequence[Message], work: Work) -> None:
+    def __init__(self, messages: Sequence[Utterance], work: Work) -> None:
         self._work = work
         self._clauses = [
             _Clause(message, sentence, terms, message.strength)

@@ -74,7 +74,10 @@ def _lines_around(text: str, at: int) -> str:
 
 
 def _is_prose(line: str) -> bool:
-    return not any(word[:1].isdigit() for word in line.strip("= ").split()[:3])
+    """A tally opens with a count, or with a label and then a count."""
+    return not any(
+        word[:1].isdigit() for part in line.split(":")[:2] for word in part.strip("= ").split()[:2]
+    )
 
 
 def _shows_failure(check: str, output: str) -> bool:

@@ -13,10 +13,10 @@ from readback.privacy.redaction import (
     codes,
     entropy,
     flags,
+    folding,
     key_blocks,
     logins,
     personal,
-    repeats,
     spoken_keys,
     spoken_passwords,
     tables,
@@ -184,10 +184,10 @@ class Redactor:
 
     def _by_rules(self, view: str) -> tuple[list[Finding], bool]:
         """Return what the rules find, and whether the text may also hold a known value."""
-        if len(view) >= repeats.MIN_LENGTH:
-            short, folds = repeats.folded(view)
+        if len(view) >= folding.MIN_LENGTH:
+            short, folds = folding.folded(view)
             if folds:
-                findings = repeats.unfolded(self._in_one_reading(short)[0], folds)
+                findings = folding.unfolded(self._in_one_reading(short)[0], folds)
                 if findings is not None:
                     return findings, True
         return self._in_one_reading(view)
