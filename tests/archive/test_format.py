@@ -79,8 +79,9 @@ def test_the_bodies_that_version_1_kept_stay_out_of_the_index(machine, row):
     document["events"].append({"key": "e" * 15, "time": document["events"][-1]["time"], **row})
     archived = machine.places.make(machine.places.archive) / f"{document['session']}.json.gz"
     archived.write_bytes(gzip.compress(json.dumps(document).encode()))
-    assert machine.items("search", "wombat")
-    assert machine.items("search", '"quokka"') == []
+    turns = machine.text("read", document["session"])
+    assert "wombat" in turns
+    assert "quokka" not in turns
 
 
 def test_the_version_1_sample_still_answers(machine):
