@@ -69,7 +69,7 @@ def test_the_newest_sample_uses_every_field_and_every_kind():
 @pytest.mark.parametrize(
     "row",
     [
-        {"kind": "compaction", "text": "So far:\n```\nquokka = 1\n```\nwombat"},
+        {"kind": "summary", "text": "So far:\n```\nquokka = 1\n```\nwombat"},
         {"kind": "reply", "agent": "a1", "text": "It holds:\n```\nquokka = 1\n```\nwombat"},
         {"kind": "command", "tool": "Bash", "text": "sed -i 's/a/quokka/' wombat"},
     ],
