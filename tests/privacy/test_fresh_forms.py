@@ -5,6 +5,7 @@ import random
 import pytest
 
 from readback.privacy.redaction import Redactor, folding
+from readback.privacy.redaction.rule import noise
 from readback.privacy.redaction.rule import hex_noise, noise
 from tests.privacy.fresh_forms import BATCHES, SPACES, fresh_secrets, shapes
 from tests.privacy.harmless_text import LOOKALIKES
@@ -83,3 +84,9 @@ def test_folding_repeats_changes_no_result(unit, edge, monkeypatch):
 
 def test_the_rules_read_only_the_ends_of_a_repeated_prefix():
     assert len(folding.folded("ghp_" * 50_000)[0]) < 100
+
+
+def test_a_random_first_part_of_a_path_is_hidden_unless_it_is_the_last():
+    key = noise(20)
+    assert key not in Redactor()(f"pip install -i https://dl.example.com/{key}/simple/ shop")
+    assert key in Redactor()(f"see https://short.example.com/{key}")

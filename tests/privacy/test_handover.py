@@ -102,6 +102,8 @@ def test_a_value_of_any_shape_in_the_answer_is_hidden(form):
         ("{}\n", "481516"),
         ("{}", "qhzw kmtr bvxa plod"),
         ("{}", "violet canyon ripple orbit lunar"),
+        ("it gave me {} just now", "qhzw kmtr bvxa plod"),
+        ('it should be "{}" without the quotes', "violet-canyon-ripple-orbit"),
     ],
 )
 def test_a_plain_word_that_stands_alone_is_hidden_only_when_asked_for(form, value):
@@ -124,6 +126,7 @@ def test_a_plain_word_that_stands_alone_is_hidden_only_when_asked_for(form, valu
         "it's in 1Password",
         "qa@example.com",
         "just mock that call",
+        "just look into this some more",
         "never mind, fix the utf8 bug in src/parser2.py and upgrade to python3.12",
         "forget that and look at session b9631b00-77b9-45a6-9ced-9cbade88fc4f",
         "first revert commit 3f786850e387550fdab836ed7e6dc881de23001b",

@@ -162,6 +162,10 @@ _LATIN = r"[!#-&(-_a-~\xc0-\u024f]"
 _LONE_WORD = rf"(?i)[*>]{{0,2}}(?:{_OPENERS}\b[ ,:!.-]*)*[`\"']?(?P<value>{_LATIN}+?)[`\"']?[.,]?"
 _PAIR = r"[\w.@+-]+(?: ?/ ?| ?: ?| \| |(?<=[a-z])@[\w.-]+,? )(?P<value>[^\s/]+)"
 _GROUPS = r"(?P<value>[a-z]{3,10}(?: [a-z]{3,10}){3,23}|\d{3,4}[ -]\d{3,4})"
+# Words joined into a passphrase, or the four groups of an app password.
+_PHRASE = (
+    r"(?<![\w/.-])(?:[A-Za-z]{3,10}(?:-[A-Za-z]{3,10}){3,}|[a-z]{4}(?: [a-z]{4}){3})(?![\w/-])"
+)
 _ADDRESS = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 # A file, a host, an address, a slash command, a variable's name.
 _PLACE = rf"[.~/].*|.*\.[a-z]{{2,8}}|{_ADDRESS}|[A-Z]+(?:_[A-Z]+)+|1[Pp]assword"
@@ -181,6 +185,9 @@ def credentials_in_answer(text: str) -> Iterator[Span]:
     for word in compiled(_WORD).finditer(text, 0, _MAX_ANSWER):
         if span := _credential_in(text, *word.span()):
             yield span
+    for phrase in compiled(_PHRASE).finditer(text if len(text) <= _SHORT_ANSWER else ""):
+        if _may_be_credential(phrase[0].replace("-", " ")):
+            yield phrase.span()
     lines = list(compiled(r"\S(?:[^\r\n\v]*\S)?").finditer(text, 0, _MAX_ANSWER))
     # A plain word can only be told from the rest of a message by standing alone.
     if 1 <= len(lines) <= 3 and all(len(line[0].split()) <= 2 for line in lines[:-1]):

@@ -70,6 +70,15 @@ RULES = (
     ),
     Rule(
         "password",
+        "@",
+        r"(?<=(?<!mailto|npm|git|ssh|sip|xmpp)(?<=\w):(?P<secret>[^\s:/@\"'`]{6,64}))@\w",
+        hides="cannot parse 'postgres//app:«S3cret!x»@db.example.com/app'",
+        keeps="image postgres:alpine3@sha256 for mailto:bob1984@example.com",
+        gate=r"@(?!sha\d)[a-z][\w-]{0,40}+(?:\.[a-z][\w.-]{1,80}+|:\d++)[:/]",
+        pick=where(stands_out),
+    ),
+    Rule(
+        "password",
         "pass p",
         r"(?:(?<=(?i:\b(?:user(?:name)?|login|u):?[ ]\S{1,48}(?<![ ](?:can|to|will|must|may))"
         r"[ ,/]{1,3}))(?:pass[ ]|p:[ ]?)"

@@ -84,13 +84,16 @@ def _in_path(
             yield span
         elif is_called and (grade is Grade.HIGH or span[1] - span[0] == 40):
             yield Guess(*span)
+        elif grade is Grade.HIGH and not (earlier or is_last):  # It guards all that lies below it.
+            yield Guess(*span)
 
 
 def _in_query(span: Span, grade: Grade, name: list[str]) -> Iterator[Span]:
     last = name[-1] if name else ""
-    if span[1] - span[0] < 16 or not _PUBLIC_PARAMETERS.isdisjoint(name):
+    is_named = signal_of(last) in SECRETS and len(name) == 1
+    if (span[1] - span[0] < 16 and not is_named) or not _PUBLIC_PARAMETERS.isdisjoint(name):
         return
-    if last in _KEY_PARAMETERS or (signal_of(last) in SECRETS and len(name) == 1):
+    if is_named or last in _KEY_PARAMETERS:
         yield span
     elif grade is Grade.HIGH and not (
         signal_of(last) is Signal.ID or last.endswith("id") or last in THINGS or last in PLACES
@@ -104,7 +107,8 @@ RULES = (
         "://",
         "",
         hides=f"https://rates.example.com/v6/«{hex_noise(24)}»/latest?city=Oslo&ak=«{hex_noise(40)}»"
-        f" https://example.com/integrations/deploy/shop/«{noise(10)}»",
+        f" https://example.com/integrations/deploy/shop/«{noise(10)}»"
+        f" https://example.com/a?key=«{noise(11)}»",
         keeps=f"https://api.example.com/v1/orders/{hex_noise(32)}?trace_id={hex_noise(32)}",
         gate=r"""(?P<host>://(?!github\.com/)[^\s/?"'`<>]{1,128}+)(?=[^\s"'`<>]{0,512}?\d)"""
         r"""(?P<path>[^\s?#"'`<>()\[\]\\,;|]{0,512}+)(?P<query>(?:[?#][^\s"'`<>()\\]{0,1024}+)?)""",
