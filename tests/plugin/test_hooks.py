@@ -70,6 +70,20 @@ def test_context_comes_again_after_clear_and_an_unknown_error_gets_none(claude, 
     assert ON_FAILURE not in sent
 
 
+@pytest.mark.parametrize("pipe", ["tail -5", "head"])
+def test_a_failure_that_a_pipe_hid_is_told_with_a_later_request(claude, history, pipe):
+    (claude.project / "check.sh").write_text(f'echo "{ERROR}"; exit 1')
+    piped = Turn([tool_use("Bash", command=f"sh check.sh 2>&1 | {pipe}")])
+    with claude.running("--allowedTools", "Bash") as say:
+        sent = say("Check it", piped, says()).model_text()
+        for _ in range(40):
+            if ON_FAILURE not in sent:
+                time.sleep(0.5)
+                sent = say("Go on", says()).model_text()
+    assert sent.count(ON_FAILURE) == 1
+    assert not claude.hook_errors()
+
+
 def test_they_are_silent_while_readback_is_off(claude, history):
     claude.machine.text("off")
     assert heard(claude) == set()

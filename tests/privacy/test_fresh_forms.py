@@ -5,7 +5,6 @@ import random
 import pytest
 
 from readback.privacy.redaction import Redactor, folding
-from readback.privacy.redaction.rule import noise
 from readback.privacy.redaction.rule import hex_noise, noise
 from tests.privacy.fresh_forms import BATCHES, SPACES, fresh_secrets, shapes
 from tests.privacy.harmless_text import LOOKALIKES

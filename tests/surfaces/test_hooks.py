@@ -109,6 +109,22 @@ def test_anything_less_than_a_sure_verified_match_is_silence(machine, earlier, e
     assert fail(machine, earlier.cwd, error) == ""
 
 
+@pytest.mark.parametrize(
+    ("command", "told"), [("pytest 2>&1 | tail", True), ("cat old.log | tail", False)]
+)
+def test_a_piped_command_is_judged_by_its_output(machine, earlier, command, told):
+    machine.text("index")
+    event = {
+        "hook_event_name": "PostToolUse",
+        "session_id": "new",
+        "cwd": earlier.cwd,
+        "tool_input": {"command": command},
+        "tool_response": {"stdout": ERROR, "stderr": ""},
+    }
+    said = context(machine.spawn("hook", stdin=json.dumps(event)).out)
+    assert ("pip install pyyaml" in said) == told
+
+
 @pytest.mark.parametrize("stdin", ["", "not json", "[]", '{"cwd": 7, "source": {}}'])
 def test_bad_input_shows_no_error(machine, stdin):
     assert machine.spawn("hook", stdin=stdin) == (0, "", "")

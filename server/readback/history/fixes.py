@@ -1,5 +1,6 @@
 """Follows a failed command forward, to the changes after it and the run that passed."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -31,6 +32,7 @@ from readback.shell.effects import changes_state
 T = TypeVar("T")
 _FEW = 3
 _NEXT_TRIES = 4
+_SHORT_REPLY = 600
 _LEADING_CD = re.compile(r"""\s*\(?cd\s+("[^"]+"|'[^']+'|[^\s;&|]+)""")
 _OF_THE_CODE = (
     Shape.EXCEPTION,
@@ -119,11 +121,23 @@ class _Episode:
             return self._unproven()._replace(witness=passed)
         elif _prepares(passed, failed):
             self.steps.append(passed)
-        said = explanation([*self.seen, *_closing_reply(later)], self.decisive or self.steps)
+        said = explanation(self._told(later), self.decisive or self.steps)
         steps = likeliest_first(failed.error, self.steps, self.decisive)
         return Trail(
             self.session, failed, steps, said, "verified" if proof else "flaky", proof, passed
         )
+
+    def _told(self, later: Iterator[Event]) -> list[Event]:
+        """A long reply, or one to a later request, counts only if it names the error."""
+        began = self.decisive[0].time if self.decisive else math.inf
+        asked = (e.time for e in self.seen if isinstance(e, Prompt) and e.time > began)
+        moved_on = next(asked, math.inf)
+        return [
+            event
+            for event in (*self.seen, *_closing_reply(later))
+            if (len(event.text) <= _SHORT_REPLY and event.time < moved_on)
+            or _names(event.text, self.failed.error)
+        ]
 
     def _proof(self, passed: Command) -> Proof | None:
         failed = self.failed
@@ -183,6 +197,11 @@ def _closing_reply(later: Iterator[Event]) -> list[Event]:
     """A reply that more calls follow is about those."""
     following = list(takewhile(lambda event: not isinstance(event, Prompt), islice(later, 3)))
     return following if all(isinstance(event, Reply) for event in following) else []
+
+
+def _names(text: str, error: str) -> bool:
+    words = {word for word in signature(error) if len(word) > 3}
+    return 2 * len(words.intersection(error_words(text))) >= len(words)
 
 
 def _was_at_fault(failed: Command, passed: Command) -> bool:

@@ -23,6 +23,8 @@ def main() -> int:
         match event.get("hook_event_name"):
             case "PostToolUseFailure":
                 sys.stdout.write(on_failure(gate, event))
+            case "PostToolUse":
+                sys.stdout.write(on_piped_command(gate, event))
             case "SessionEnd":
                 gate.keep_in_background()
             case _:
@@ -51,13 +53,26 @@ def _context_at_start(gate: Gate, event: dict[str, Any]) -> dict[str, Any]:
 
 
 def on_failure(gate: Gate, event: dict[str, Any]) -> str:
+    if str(event.get("is_interrupt")).lower() == "true":
+        return ""
+    return _earlier_fix(gate, event, str(event.get("error", "")), "PostToolUseFailure")
+
+
+def on_piped_command(gate: Gate, event: dict[str, Any]) -> str:
+    """A pipe hides a failure from the client, so only the output shows it."""
+    from readback.language.verdicts import verdict_of
+
+    command, response = event["tool_input"]["command"], event["tool_response"]
+    output = f"{response['stdout']}\n{response['stderr']}"
+    has_failed = verdict_of(command, output) == "failed"
+    return _earlier_fix(gate, event, output, "PostToolUse") if has_failed else ""
+
+
+def _earlier_fix(gate: Gate, event: dict[str, Any], output: str, name: str) -> str:
     with suppress(Exception):
-        if (
-            str(event.get("is_interrupt")).lower() != "true"
-            and config.load(gate.places).hooks.fixes
-        ):
-            error = str(event.get("error", ""))[-catalog.MAX_TRACEBACK :]
-            said = _ask(gate, catalog.AFTER_FAILURE, {"error": error}, event, "PostToolUseFailure")
+        if config.load(gate.places).hooks.fixes:
+            error = output[-catalog.MAX_TRACEBACK :]
+            said = _ask(gate, catalog.AFTER_FAILURE, {"error": error}, event, name)
             return json.dumps(said) if said else ""
     return ""
 

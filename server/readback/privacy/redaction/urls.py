@@ -82,9 +82,9 @@ def _in_path(
         is_called = is_api or "curl " in site or any(map(compiled(_VERSION).fullmatch, earlier))
         if compiled(_VERSION).fullmatch(previous) or (is_api and not earlier):
             yield span
-        elif is_called and (grade is Grade.HIGH or span[1] - span[0] == 40):
-            yield Guess(*span)
-        elif grade is Grade.HIGH and not (earlier or is_last):  # It guards all that lies below it.
+        elif (is_called and (grade is Grade.HIGH or span[1] - span[0] == 40)) or (
+            grade is Grade.HIGH and not (earlier or is_last)
+        ):
             yield Guess(*span)
 
 
