@@ -144,7 +144,7 @@ def test_further_phrasings_are_fused(history):
 
 def test_a_hit_shows_the_reply_and_opens_in_context(history):
     (hit,) = history.items("search", "invoices blank")
-    assert "pgbouncer" in hit["text"]
+    assert (hit["matches"], "pgbouncer" in hit["result"]) == (["Invoices", "blank"], True)
     assert "Invoices come out blank" in history.tool("read_session", ref=hit["ref"]).text
     assert hit["ref"] in [turn["ref"] for turn in history.items("read", hit["ref"])]
 

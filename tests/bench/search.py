@@ -1,32 +1,79 @@
 """Scores search on labelled questions: python -m tests.bench.search STORE QUESTIONS.jsonl"""
 
 import json
+import re
+import sqlite3
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from readback.history.event_queries import EventQueries
+from readback.history.search.query_box import parse
+from readback.history.search.terms import phrase
+from readback.history.session_queries import SessionQueries
+from readback.index.passages import error_of, searched_text
 from tests.bench.asking import asking
 
+COLUMNS = ("questions", "first", "top five", "quoted", "weak", "plain first", "plain top five")
 
-def score(ask, questions):
-    kinds = defaultdict(Counter)
-    for question in questions:
-        answer = ask("search_history", query=question["query"], limit=5)
-        right = [item["session"] in question["sessions"] for item in answer["items"]]
-        doubted = not right or any("weak" in note for note in answer["notes"])
-        tally = Counter(questions=1, first=any(right[:1]), top_five=any(right), weak=doubted)
-        for kind in (question["kind"], "all with an answer")[: 2 if question["sessions"] else 1]:
-            kinds[kind].update(tally)
-    return kinds
+
+class Baseline:
+    """Plain FTS5: a session's best single message, plus the session as one document."""
+
+    def __init__(self, index):
+        sessions = SessionQueries(index.db)
+        said = defaultdict(list)
+        for event in EventQueries(index.db, sessions).between(0, 2**62):
+            if not event.copied and (session := sessions.owner(event.number)):
+                said[session.id].append(f"{searched_text(event)} {error_of(event)}")
+        self.db = sqlite3.connect(":memory:")
+        for table, rows in {
+            "messages": [(name, text) for name, texts in said.items() for text in texts],
+            "sessions": [(name, " ".join(texts)) for name, texts in said.items()],
+        }.items():
+            columns = "name UNINDEXED, text, tokenize = 'porter unicode61'"
+            self.db.execute(f"CREATE VIRTUAL TABLE {table} USING fts5 ({columns})")
+            self.db.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
+
+    def __call__(self, query):
+        parsed, scores = parse(query), Counter()
+        words = " OR ".join(map(phrase, [*parsed.words, *parsed.phrases]))
+        for table in ("messages", "sessions"):
+            ranking = f"SELECT name, -rank FROM {table} WHERE text MATCH ? ORDER BY rank DESC"
+            best = dict(self.db.execute(ranking, (words,)))
+            scores.update({name: score / max(best.values()) for name, score in best.items()})
+        return [name for name, _ in scores.most_common(5)]
+
+
+def judge(ask, baseline, question, also):
+    query, right = question["query"], question["sessions"]
+    query = f"kind:{question['kind']} {query}" if "needle" in question else query
+    answer = ask("search_history", query=query, also=also, limit=5)
+    hits, plain = answer["items"], [] if also or "needle" in question else baseline(query)
+    return [
+        1,
+        any(hit["session"] in right for hit in hits[:1]),
+        any(hit["session"] in right for hit in hits),
+        "needle" in question and any(re.search(question["needle"], hit["text"]) for hit in hits),
+        not hits or any("weak" in note for note in answer["notes"]),
+        any(name in right for name in plain[:1]),
+        any(name in right for name in plain),
+    ]
 
 
 def main(store, questions):
-    lines = Path(questions).read_text(encoding="utf-8").splitlines()
+    kinds = defaultdict(list)
     with asking(store) as ask:
-        kinds = score(ask, [json.loads(line) for line in lines])
-    print(f"{'kind':20}{'questions':>10}{'first':>7}{'top five':>10}{'weak or none':>14}")
-    for kind, n in sorted(kinds.items(), key=lambda pair: pair[0].startswith("all")):
-        print(f"{kind:20}{n['questions']:10}{n['first']:7}{n['top_five']:10}{n['weak']:14}")
+        baseline = Baseline(ask.gate.open())
+        for question in map(json.loads, Path(questions).read_text("utf-8").splitlines()):
+            kinds[question["kind"]].append(judge(ask, baseline, question, []))
+            if also := question.get("also"):
+                kinds[f"{question['kind']}, with also"].append(judge(ask, baseline, question, also))
+    print(f"{'kind':24}", *COLUMNS, sep="  ")
+    for kind, rows in sorted(kinds.items()):
+        sums = map(sum, zip(*rows, strict=True))
+        cells = (f"{n:{len(name)}}" for name, n in zip(COLUMNS, sums, strict=True))
+        print(f"{kind:24}", *cells, sep="  ")
 
 
 if __name__ == "__main__":

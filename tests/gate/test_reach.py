@@ -2,6 +2,7 @@
 
 import os
 import threading
+from functools import partial
 
 import pytest
 
@@ -13,6 +14,10 @@ SEES = {
     "project": {"same session", "same project"},
     "all": {"same session", "same project", "other project", "no session"},
 }
+
+
+def narrowest(who):
+    return next(extent for extent in SEES if who in SEES[extent])
 
 
 @pytest.fixture
@@ -42,10 +47,9 @@ def test_every_reach_from_every_caller(machine, work, setting, extent):
             for who, caller in callers.items()
         }
         assert {who for who in told if "quokka" in told[who]} == SEES[extent]
-        assert all(
-            "quokka" in text or ("claude --resume" in text and f"set {setting} all" in text)
-            for text in told.values()
-        )
+        for who in told.keys() - SEES[extent]:
+            assert "claude --resume" in told[who]
+            assert f"set {setting} {narrowest(who)}`" in told[who]
     for who, caller in callers.items():
         ran = machine.run(
             "show", calls[setting], CLAUDE_CODE_SESSION_ID=caller.id if caller else "a-strangers"
@@ -53,6 +57,18 @@ def test_every_reach_from_every_caller(machine, work, setting, extent):
         is_owner = not caller and extent != "none"
         assert ("quokka" in ran.out) == (who in SEES[extent] or is_owner)
         assert ("<readback-data>" in ran.out) == bool(caller)
+
+
+@pytest.mark.parametrize("extent", SEES)
+@pytest.mark.parametrize(("setting", "kind"), [("diffs", "code"), ("output", "output")])
+def test_a_search_of_bodies_has_the_same_reach(machine, work, setting, kind, extent):
+    session, callers, _ = work
+    machine.configure(f'{setting} = "{extent}"')
+    for who, caller in callers.items():
+        ask = partial(machine.tool, "search_history", caller=caller, query=f"kind:{kind} quokk")
+        assert ("quokka" in ask().text) == (who in SEES[extent])
+        if who not in SEES[extent]:
+            assert f"set {setting} {narrowest(who)}`" in ask(session=session.id).text
 
 
 def test_by_default_a_project_shares_its_diffs_but_not_its_output(machine, work):
@@ -82,6 +98,9 @@ def test_project_reach_covers_only_files_inside_the_project(machine, work):
             not in machine.tool("show_operation", caller=callers["same project"], id=call).text
         )
         assert "quokka" in machine.tool("show_operation", caller=session, id=call).text
+    search = partial(machine.tool, "search_history", query="kind:code quokka", session=session.id)
+    assert search(caller=callers["same project"]).text.count("\n    written ") == 1
+    assert search(caller=session).text.count("\n    written ") == 1 + len(outside)
 
 
 def test_the_bundles_switch_opens_bodies_unless_the_config_says_none(machine, work):
@@ -103,6 +122,14 @@ def two(machine):
 
 def files_seen(told):
     return [name for name in ("first.py", "second.py") if name in told.text]
+
+
+@pytest.mark.parametrize("wider", [{"when": "today"}, {"path": "*.py"}])
+def test_a_period_or_a_path_goes_beyond_the_calling_session(machine, two, wider):
+    assert len(files_seen(machine.tool("list_file_changes", caller=two[1], **wider))) == 2
+    two[0].bash("make first.py")
+    assert not files_seen(machine.tool("list_bash_history", caller=two[1]))
+    assert files_seen(machine.tool("list_bash_history", caller=two[1], when="today"))
 
 
 def test_the_call_names_its_session_whatever_the_environment_says(machine, two, monkeypatch):

@@ -163,6 +163,7 @@ def test_history_adds_only_what_a_visible_transcript_lacks(machine):
     lines = [
         (session.id, "See [Pasted text #1 +9 lines] and fix the crash"),
         (session.id, "a prompt that never reached the transcript"),
+        (session.id, "/btw what does the flag do"),
         (session.id, "/exit"),
         ("deleted-session", "quokka"),
     ]
@@ -176,7 +177,7 @@ def test_history_adds_only_what_a_visible_transcript_lacks(machine):
             print(
                 json.dumps(entry | {"pastedContents": {"1": {"content": "quokka"}}}), file=history
             )
-    assert turns(machine, session) == ["See [paste] and fix the crash", lines[1][1]]
+    assert turns(machine, session) == ["See [paste] and fix the crash", lines[1][1], lines[2][1]]
     assert b"quokka" not in machine.stored_bytes()
 
 
