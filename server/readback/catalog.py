@@ -88,8 +88,13 @@ class ShowQuery(Paged, kw_only=True):
 
 
 class RecoverQuery(Scoped, kw_only=True):
-    path: Name
+    path: Name = ""
     at: Annotated[Name, Meta(description="a time, or an operation's reference or id")] = ""
+
+
+class WhyQuery(Paged, kw_only=True):
+    target: Annotated[Name, Meta(description="PATH[:LINE[-LINE]] or a commit")]
+    project: Name = ""
 
 
 class FixQuery(Scoped, kw_only=True):
@@ -205,9 +210,15 @@ SHOW = Tool(
 )
 RECOVER = Tool(
     "recover_file", "recover", RecoverQuery,
-    "A file's whole content at a point in time (default: the last known), rebuilt from "
-    "recorded edits, and whether it is exact. Writes nothing. Paged by line.",
+    "A file's content at a point in time (default: the last known), and whether it is exact. "
+    "With a session and no path, its whole change as a patch. Writes nothing.",
     "path", caller="reach",
+)
+WHY = Tool(
+    "explain_code", "why", WhyQuery,
+    "Why code is there: the request, the reason given and the session behind each run of lines "
+    "of a file or a commit.",
+    "target", caller="reach",
 )
 FIX = Tool(
     "find_solutions", "fix", FixQuery,
@@ -241,8 +252,8 @@ STATUS = Tool(
     "What history is covered, how fresh the index is, unknown records, settings and sync.",
 )
 TOOLS = (
-    BRIEFING, SESSIONS, SEARCH, READ, SUMMARY, FILES, COMMANDS, SHOW, RECOVER, FIX, PATTERNS,
-    PROJECTS, CONTEXT, USAGE, STATUS,
+    BRIEFING, SESSIONS, SEARCH, READ, SUMMARY, FILES, COMMANDS, SHOW, RECOVER, WHY, FIX,
+    PATTERNS, PROJECTS, CONTEXT, USAGE, STATUS,
 )
 # fmt: on
 BY_NAME = {tool.name: tool for tool in TOOLS}

@@ -35,6 +35,9 @@ def answer(history: History, query: catalog.Query) -> Answer:  # noqa: C901
         case catalog.RecoverQuery():
             from readback.answers import recover
             return recover.answer(history, query)
+        case catalog.WhyQuery():
+            from readback.answers import why
+            return why.answer(history, query)
         case catalog.FixQuery():
             from readback.answers import fix
             return fix.answer(history, query)

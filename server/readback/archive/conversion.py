@@ -18,7 +18,7 @@ from readback.privacy.redaction import Redactor
 from readback.shell.commits import commits_made
 from readback.shell.written import without_written_text
 from readback.transcripts.draft import Bookmark, Draft
-from readback.transcripts.tools import DELEGATORS, SHELLS, TYPED_SHELL
+from readback.transcripts.tools import DELEGATORS, POWERSHELL, SHELLS, TYPED_SHELL, may_write
 from readback.transcripts.typed import Said, classify
 
 _TYPES = {kind: type_ for type_, kind in KINDS.items()}
@@ -190,12 +190,12 @@ def _restored(row: StoredEvent, asked: bool, draft: Draft) -> AnyEvent:
         case events.SlashCommand():
             event.starts_work = row.detail == "custom"
         case events.Command():
-            event.by_user = row.tool == TYPED_SHELL
+            event.by_user, event.is_powershell = row.tool == TYPED_SHELL, row.tool == POWERSHELL
             event.error = draft.clean(row.error, 300) if draft.error_lines else ""
         case events.Change():
             event.by_command = row.tool in (*SHELLS, TYPED_SHELL)
         case events.Call():
-            event.delegates = row.tool in DELEGATORS
+            event.delegates, event.may_write = row.tool in DELEGATORS, may_write(row.tool)
     return event
 
 

@@ -8,15 +8,15 @@ from readback.errors import ReadbackError
 from readback.history.sql import ANY, Sql, owners
 from readback.history.view import History
 from readback.language.code_blocks import put_back
-from readback.model.events import Change, Command, Event
+from readback.model.events import Call, Change, Command, Event
 from readback.model.session import Scope, Session
 from readback.paths import comparable, flavour, is_inside
 from readback.privacy.reach import Grant, grant
 from readback.privacy.withheld import is_credential_file, prints_secrets
 from readback.shell.effects import runs_readback
 from readback.shell.written import without_written_text
-from readback.transcripts.bodies import Bodies, Edit, Run
-from readback.transcripts.layout import resume_command
+from readback.transcripts.bodies import Bodies, Edit, Run, edits_relayed
+from readback.transcripts.layout import is_client_file, resume_command
 from readback.transcripts.repositories import project_of
 
 Setting = Literal["diffs", "output"]
@@ -184,3 +184,34 @@ def _out_of_reach(
         f"allow it with {history.how_to_set(setting, needed)}, or open that session: "
         f"{resume_command(session)}"
     )
+
+
+def snapshot_of(history: History, session: Session, event: Call) -> str:
+    """The file that a Read saw whole. It is as guarded as a diff of that file."""
+    _check_stored(session, event)
+    # The client's own files hold command output. A session is not hidden for what it only read.
+    is_hidden = history.index.hides(history.scan, "", flavour(event.path).dirname(event.path))
+    is_output = is_client_file(event.path) or event.path.endswith(".output")
+    if is_credential_file(event.path) or is_output or is_hidden:
+        raise WithheldError("The content of this file is withheld at every reach.")
+    if not _covers(history, _grant(history, "diffs", session, event), session, [event.path]):
+        raise _out_of_reach(history, session, "diffs", event, [event.path])
+    if (content := _bodies(history, event).snapshot(event)) is None:
+        raise WithheldError("Its transcript no longer holds the file.")
+    return content
+
+
+def relayed_edits(history: History, session: Session, event: Call) -> list[tuple[str, Edit]]:
+    """Those of a subagent's edits that are in reach, from its parent's transcript, by path."""
+    granted = _grant(history, "diffs", session, event)
+    if event.offset < 0 or granted == "nothing":
+        return []
+    try:
+        found = list(edits_relayed(history.index.store, history.events.file_of(event), event))
+    except OSError:
+        return []
+    return [
+        (path, edit)
+        for path, edit in found
+        if not is_credential_file(path) and _covers(history, granted, session, [path])
+    ]

@@ -70,13 +70,46 @@ def diff_of(edit: Edit, path: str, change: str, redact: Callable[[str], str]) ->
     return header + text, "The rest of the file was not recorded, so line numbers are not real."
 
 
-def _hunks(before: str, after: str, redact: Callable[[str], str]) -> Iterator[str]:
+def git_diff(
+    name: str,
+    before: str | None,
+    after: str | None,
+    context: int,
+    redact: Callable[[str], str] = str,
+) -> str:
+    """One file's part of a patch for `git apply`. None stands for a file that does not exist."""
+    if before == after:
+        return ""
+    old, new = _quoted(f"a/{name}"), _quoted(f"b/{name}")
+    header = f"diff --git {old} {new}\n"
+    if before is None:
+        header, old = f"{header}new file mode 100644\n", "/dev/null"
+    elif after is None:
+        header, new = f"{header}deleted file mode 100644\n", "/dev/null"
+    hunks = "".join(_hunks(before or "", after or "", redact, context))
+    return header + (hunks and f"--- {old}\n+++ {new}\n{hunks}")
+
+
+def git_rename(old: str, new: str) -> str:
+    header = f"diff --git {_quoted(f'a/{old}')} {_quoted(f'b/{new}')}\nsimilarity index 100%\n"
+    return f"{header}rename from {_quoted(old)}\nrename to {_quoted(new)}\n"
+
+
+def _quoted(name: str) -> str:
+    """As git writes a name in which a blank or a quote could be taken for syntax."""
+    escaped = re.sub(r'["\\\x00-\x1f]', lambda sign: f"\\{ord(sign[0]):03o}", name)
+    return f'"{escaped}"' if escaped != name or " " in name else name
+
+
+def _hunks(
+    before: str, after: str, redact: Callable[[str], str], context: int = 3
+) -> Iterator[str]:
     # Whole files are redacted, since a hunk can begin in the middle of a key.
     old, new = _lines(redact(before)), _lines(redact(after))
     raw_old, raw_new = _lines(before), _lines(after)
     aligned = (len(old), len(new)) == (len(raw_old), len(raw_new))
-    matcher = _Matcher(None, raw_old if aligned else old, raw_new if aligned else new)
-    for group in matcher.get_grouped_opcodes():
+    matcher = compare(raw_old, raw_new) if aligned else compare(old, new)
+    for group in matcher.get_grouped_opcodes(context):
         (_, i, _, j, _), (_, _, i_end, _, j_end) = group[0], group[-1]
         yield f"@@ -{i + (i_end > i)},{i_end - i} +{j + (j_end > j)},{j_end - j} @@\n"
         for tag, i1, i2, j1, j2 in group:
@@ -86,6 +119,10 @@ def _hunks(before: str, after: str, redact: Callable[[str], str]) -> Iterator[st
             for sign, lines in sides:
                 for line in lines:
                     yield sign + (line if line.endswith("\n") else f"{line}\n{_NO_NEWLINE}\n")
+
+
+def compare(old: Sequence[str], new: Sequence[str]) -> SequenceMatcher[str]:
+    return _Matcher(None, old, new)
 
 
 class _Matcher(SequenceMatcher[str]):

@@ -133,6 +133,11 @@ class EventQueries:
         """Also if they were rewound."""
         return list(self.inside(Change, session, of_kind(Change) & Sql("call = ?", command.call)))
 
+    def has_subagent_of(self, session: Session, call: events.Call) -> bool:
+        """Whether any subagent's transcript begins in the day after a call that delegates."""
+        began = of_kind(events.Brief) & sql.during(Period(call.time - 5_000, call.time + DAY))
+        return any(self.inside(events.Brief, session, Sql("? LIMIT 1", began), copies=True))
+
     def unanswered_call(self, session: Session, moment: int) -> ToolUse | None:
         """The one that a dialog, opened at that moment, is most likely about."""
         # A background job has a result already, and a subagent's call waits inside its parent's.

@@ -18,7 +18,7 @@ from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
 from readback.shell.written import WRITTEN_TEXT
 
-FORMAT = 14
+FORMAT = 15
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -64,6 +64,9 @@ CREATE TABLE events ({", ".join(_EVENT_COLUMNS)});
 CREATE INDEX events_by_key ON events (key);
 CREATE INDEX commands ON events (time, outcome, copied, kind) WHERE kind = 'command';
 CREATE INDEX changes ON events (time, outcome, copied, kind, path) WHERE kind = 'change';
+CREATE INDEX whole_reads ON events (time, copied, path) WHERE read_whole;
+CREATE INDEX writing_calls ON events (time, delegates) WHERE may_write;
+CREATE INDEX commits ON events (time) WHERE kind = 'commit';
 CREATE INDEX decisions ON events (time) WHERE kind = 'decision';
 CREATE INDEX handed_plans ON events (time) WHERE kind = 'plan' AND call = '';
 CREATE INDEX messages ON events (time) WHERE kind IN ('prompt', 'feedback');

@@ -139,6 +139,9 @@ class Command(ToolUse, tag="command"):
     inferred: bool = False
     """No exit code vouches for the outcome."""
     by_user: bool = False
+    is_powershell: bool = False
+    ended: int = 0
+    """When it was reported to have ended, if it ran in the background."""
 
 
 class Change(ToolUse, tag="change"):
@@ -161,6 +164,10 @@ class Call(ToolUse, tag="call"):
     job: str = ""
     """The background job that it polls or stops."""
     delegates: bool = False
+    may_write: bool = False
+    """The tool is not known to leave files alone."""
+    read_whole: bool = False
+    """Its result holds the whole of the file at `path`."""
 
 
 class OwnCall(ToolUse, tag="own"):

@@ -35,3 +35,22 @@ def scripts_in(words: list[str], *, stored: bool) -> Iterator[int]:
             ]
             first = [n for n in operands if not _BACKUP_SUFFIX().fullmatch(words[n])][:1]
             yield from (n for n in given or first if not _ONLY_LINE_NUMBERS().fullmatch(words[n]))
+
+
+def files_edited(call: list[str]) -> list[int]:
+    """The places of the files that a call of `sed` or `perl` changes in place."""
+    if not any(map(_IN_PLACE().match, call[1:])):
+        return []
+    files = [
+        at
+        for at, word in enumerate(call[1:], 1)
+        if not word.startswith("-")
+        and not (_SCRIPT_FOLLOWS().fullmatch(call[at - 1]) or call[at - 1] in ("-f", "--file"))
+        # On macOS, the suffix for a backup is a word of its own.
+        and not (call[at - 1] == "-i" and _BACKUP_SUFFIX().fullmatch(word))
+    ]
+    has_script = any(
+        _SCRIPT_FOLLOWS().fullmatch(word) or _SCRIPT_ATTACHED().fullmatch(word) or word == "-f"
+        for word in call[1:]
+    )
+    return files if has_script else files[1:]

@@ -18,7 +18,7 @@ _BOOKKEEPING = word_set("add commit push plan")
 _CHANGING_STATEMENT = lazy(
     r"(?i) \b (?: create | alter | drop | insert | update | delete | grant | flush\w* | set ) \b"
 )
-_LOG_FILE = lazy(r"(?: \.(?:log|out) | ^/tmp/.*\.txt ) $")
+LOG_FILE = lazy(r"(?: \.(?:log|out) | ^/tmp/.*\.txt ) $")
 _READBACK = lazy(r"(?: .*/ )? (?: readback (?:-mcp)? (?: [.@] [\w.]+ )? | server/launch\.py )")
 # Beside readback, these only set the scene or print what they are given.
 _INCIDENTAL = word_set("cd pushd popd export set echo printf true : sleep")
@@ -79,14 +79,14 @@ def _changes(statement: Statement, command: str) -> bool:
     if call and checks_code(call):
         fixing = _FIXING_OPTIONS.union(_FIXING_OPTIONS_OF.get(call[0], ()))
         return not fixing.isdisjoint(call) or any(word.endswith((":fix", "-fix")) for word in call)
-    if any(r.writes_file and not _LOG_FILE().search(r.target) for r in statement.redirects):
+    if any(r.writes_file and not LOG_FILE().search(r.target) for r in statement.redirects):
         return True
     if not call:
         return False
     if call[-1].endswith("/activate"):
         return not statement.after  # before another command, it is only the way to run that
     if call[0] == "tee":
-        return any(is_file(path) and not _LOG_FILE().search(path) for path in operands(call))
+        return any(is_file(path) and not LOG_FILE().search(path) for path in operands(call))
     return call[0] in _ENVIRONMENT_SETTERS or (
         not only_looks(call) and _acts(call, statement, command)
     )

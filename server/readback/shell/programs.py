@@ -31,6 +31,18 @@ LOOKERS = (PRINTERS | READERS) - {"dd", "plutil"} | word_set(
     dmesg nproc sw_vers lscpu lsblk ldd otool nm dig nslookup cloc tokei disown tasklist xargs
     export unset source . trap"""
 )
+# Whatever their arguments, these write to no file. `LOOKERS` is looser: it judges intent.
+NEVER_WRITE = PRINTERS | word_set(
+    """grep egrep fgrep zgrep ag ack jq findstr cat bat tac nl head tail more strings od hexdump cut
+    tr paste column diff cmp comm rev fold type zcat ls ll dir wc file stat du df pwd which where
+    whereis whoami id hostname uname date uptime env printenv ps pgrep lsof netstat ss free
+    true false : test [ [[ sleep wait basename dirname realpath readlink md5sum shasum sha256sum
+    seq exit return set shopt local export unset read for case break continue jobs nproc cloc tokei
+    mkdir rmdir chmod chown kill ping dig nslookup
+    get-content gc get-childitem gci get-item get-location get-command get-date get-process
+    get-filehash select-string sls select-object sort-object measure-object test-path resolve-path
+    format-table format-list out-string out-null start-sleep"""
+)
 CHECKERS = word_set(
     """pytest unittest tox nox mypy pyright basedpyright ty flake8 pylint bandit py_compile
     compileall jest vitest mocha ava karma tsc vue-tsc svelte-check eslint oxlint stylelint

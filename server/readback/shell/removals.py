@@ -1,12 +1,10 @@
 """The files that a successful command surely deleted or moved."""
 
-import ntpath
-import posixpath
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from readback.matching import lazy, word_set
 from readback.shell.invocations import program_name
+from readback.shell.steps import CommandLine, ShellStep, steps_of
 from readback.shell.syntax import Statement, parse
 
 
@@ -16,10 +14,6 @@ class Removal(NamedTuple):
 
 
 _MENTION = lazy(r"\b (?: rm | mv ) [ \t]")
-_EXPANSION = lazy(r"""^~ | [$`] | ^[^'"]* [*?\[{] | [*?\[{] [^'"]* $""")
-_DRIVE = lazy(r"[A-Za-z]: [\\/] | \\\\")
-_GIT_BASH_DRIVE = lazy(r"/ (?P<letter>[A-Za-z]) /")
-_MAX_PATH = 4096
 _UNSURE_OPTIONS = word_set(
     """--cached --dry-run --interactive --no-clobber --update --help --version --ignore-unmatch
     --target-directory --pathspec-from-file --suffix"""
@@ -28,31 +22,12 @@ _UNSURE_LETTERS = frozenset("iInuktS")
 
 
 def removals(command: str, cwd: str) -> list[Removal]:
-    """Return what `command`, run in `cwd`, surely removed or moved, given that it succeeded.
-
-    The text cannot show whether the `b` of `mv a b` is an existing folder; it is taken as the
-    new name, unless it ends in a slash or there are several sources.
-    """
+    """Return what `command`, run in `cwd`, surely removed or moved, given that it succeeded."""
     if not ("rm" in command or "mv" in command) or not _MENTION().search(command):
         return []
-    script = parse(command)
-    sure = _surely_succeeded(script)
-    found: list[Removal] = []
-    folders: dict[Statement | None, str | None] = {None: cwd}  # by subshell; None if unknown
-    previous = ""
-    for statement in script:
-        shell = _subshell(statement)
-        if shell not in folders:
-            folders[shell] = _inherited(folders, shell)
-        words = _literal_words(statement, command)
-        if words[:1] in (["cd"], ["pushd"], ["popd"]):
-            certain = previous not in ("||", "|") and _is_unconditional(statement)
-            target = words[-1] if len(words) > 1 and words[-1] != "-" and certain else None
-            folders[shell] = _resolve(target, folders[shell], cwd)
-        elif statement in sure:
-            found += _removed_by(words, folders[shell], cwd)
-        previous = statement.after
-    return found
+    sure = _surely_succeeded(parse(command))
+    steps = (step for step in steps_of(CommandLine(command, cwd)) if step.statement in sure)
+    return [removal for step in steps for removal in _removed_by(step)]
 
 
 def _surely_succeeded(script: list[Statement]) -> set[Statement]:
@@ -99,59 +74,19 @@ def _proven(siblings: list[Statement], strict: bool) -> list[Statement]:
     return proven + chain
 
 
-def _ancestors(statement: Statement) -> Iterator[Statement]:
-    group = statement.parent
-    for _ in range(32):
-        if group is None:
-            return
-        yield group
-        group = group.parent
-
-
-def _subshell(statement: Statement) -> Statement | None:
-    return next((group for group in _ancestors(statement) if group.opener == "("), None)
-
-
-def _inherited(folders: dict[Statement | None, str | None], shell: Statement | None) -> str | None:
-    outer = (group for group in _ancestors(shell) if group in folders) if shell else iter(())
-    return folders[next(outer, None)]
-
-
-def _is_unconditional(statement: Statement) -> bool:
-    return statement.parent is None or statement.parent.opener in ("(", "{")
-
-
-def _literal_words(statement: Statement, command: str) -> list[str | None]:
-    """Return the words, with None for each that the shell would expand."""
-    words: list[str | None] = []
-    for word, raw in zip(statement.words, statement.written(command), strict=True):
-        literal = len(raw) < _MAX_PATH and not _EXPANSION().search(raw)
-        words.append(word if literal else None)
+def _removed_by(step: ShellStep) -> list[Removal]:
+    words = step.words
     if words[:1] in (["sudo"], ["command"]):
         del words[0]
-    return words
-
-
-def _removed_by(words: list[str | None], folder: str | None, cwd: str) -> list[Removal]:
     if words[:2] == ["git", "-C"] and len(words) > 3:
-        folder, words = _resolve(words[2], folder, cwd), words[3:]
+        step, words = step._replace(folder=step.path(words[2])), words[3:]
     elif words[:1] == ["git"]:
         words = words[1:]
     program = program_name(words[0] or "") if words else ""
     names = _names(words[1:]) if program in ("rm", "mv") else []
-    paths = [_resolve(name, folder, cwd) for name in names]
     if program == "rm":
-        return [Removal(path, None) for path in paths if path]
-    if len(paths) < 2 or not (target := paths[-1]):
-        return []
-    flavour = ntpath if _DRIVE().match(cwd) else posixpath
-    last = (names[-1] or "").replace("\\", "/").rpartition("/")[2]
-    into_folder = len(paths) > 2 or last in ("", ".", "..")
-    return [
-        Removal(path, flavour.join(target, flavour.basename(path)) if into_folder else target)
-        for path in paths[:-1]
-        if path
-    ]
+        return [Removal(path, None) for path in map(step.path, names) if path]
+    return [Removal(*move) for move in step.transfers(names) if move[0]]
 
 
 def _names(arguments: list[str | None]) -> list[str | None]:
@@ -168,18 +103,3 @@ def _names(arguments: list[str | None]) -> list[str | None]:
         elif not _UNSURE_LETTERS.isdisjoint(word):
             return []
     return names
-
-
-def _resolve(name: str | None, folder: str | None, cwd: str) -> str | None:
-    """Return `name` as an absolute path in the style of `cwd`, if that can be known."""
-    if not name:
-        return None
-    if _DRIVE().match(cwd):
-        if drive := _GIT_BASH_DRIVE().match(name):
-            name = f"{drive['letter'].upper()}:/{name[3:]}"
-        if _DRIVE().match(name):
-            return ntpath.normpath(name)
-        return ntpath.normpath(ntpath.join(folder, name)) if folder and name[0] != "/" else None
-    if name.startswith("/"):
-        return posixpath.normpath(name)
-    return posixpath.normpath(posixpath.join(folder, name)) if folder else None

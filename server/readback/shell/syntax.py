@@ -58,12 +58,13 @@ class _TooComplexError(Exception):
 class Redirect:
     """A redirection. For a heredoc or here-string, `span` locates the text that is fed in."""
 
-    __slots__ = ("operator", "span", "target")
+    __slots__ = ("is_quoted", "operator", "span", "target")
 
     def __init__(self, operator: str, target: str, span: Span) -> None:
         self.operator = operator
         self.target = target
         self.span = span
+        self.is_quoted = False  # of a heredoc's delimiter: the shell then expands nothing in it
 
     @property
     def feeds_text(self) -> bool:
@@ -250,6 +251,7 @@ class _ScriptParser:
         redirect = Redirect(operator, *self._word())
         self.current.redirects.append(redirect)
         if operator.lstrip("0123456789") in ("<<", "<<-"):
+            redirect.is_quoted = self.text[slice(*redirect.span)] != redirect.target
             redirect.span = (self.position, self.position)
             self.heredocs.append(redirect)
 

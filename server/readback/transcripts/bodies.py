@@ -1,11 +1,14 @@
 """Reads a diff, output or a code block from its transcript, on request. None of it is redacted."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from readback.model.events import Change, Command, Event, ToolUse
+from readback.model.events import Call, Change, Command, Event, ToolUse
 from readback.paths import name_of
+from readback.shell.steps import CommandLine
+from readback.shell.targets import text_written
 from readback.transcripts import tools
-from readback.transcripts.lines import part, records_at
+from readback.transcripts.lines import lines, part, records_at
 from readback.transcripts.records import Block, Record, texts_of
 from readback.transcripts.store import Store
 from readback.transcripts.tools import Hunk, Replacement, ShellResult
@@ -42,6 +45,8 @@ class Bodies:
 
     def edit(self, event: Change) -> Edit:
         record, _ = _find(self._answered, event.call)
+        if event.inferred:
+            return Edit(after=self._text_written(event))
         if event.by_command:
             shell = part(record.result, ShellResult) or ShellResult()
             files = (shell.bash_edit_diff or tools.ShellEdits()).files
@@ -65,6 +70,18 @@ class Bodies:
         if old is not None and new is not None:
             return Edit(before, None, (Replacement(old, new, given.replace_all),), patch)
         return Edit(before, None, tuple(given.replacements()), patch)
+
+    def snapshot(self, event: Call) -> str | None:
+        """The file that a Read saw whole."""
+        file = tools.whole_file_in(_find(self._answered, event.call)[0])
+        return part(file.content, str) if file else None
+
+    def _text_written(self, event: Change) -> str | None:
+        record, block = _find(self._asked, event.call)
+        command = (part(block.input, tools.CallInput) or tools.CallInput()).command
+        if event.effect != "update" or event.tool == tools.POWERSHELL:
+            return None
+        return text_written(CommandLine(command, record.cwd or ""), event.path)
 
     def run(self, event: Command) -> Run:
         if event.by_user:
@@ -96,6 +113,25 @@ class Bodies:
         except (OSError, ValueError):
             return ""
         return data.decode(errors="replace")
+
+
+def edits_relayed(store: Store, path: str, call: Call) -> Iterator[tuple[str, Edit]]:
+    """A subagent's edits with their paths, from the copies in its parent's transcript.
+
+    Clients 2.1.12 to 2.1.79 made these, and they are all there is if its own file is missing.
+    """
+    with store.open(path) as file:
+        for start, _, line in lines(file, call.offset):
+            if start >= call.result_offset:
+                return
+            if not line or not (b'"new_string"' in line or b'"Write"' in line):
+                continue
+            relayed = part(line, tools.Relayed)
+            for block in relayed.blocks() if relayed and relayed.call == call.call else ():
+                given = part(block.input, tools.EditInput)
+                if given and block.name in tools.EDITORS:
+                    edit = Edit(None, given.content, tuple(given.replacements()))
+                    yield given.file_path, edit
 
 
 def _text_in(found: list[Record]) -> str:

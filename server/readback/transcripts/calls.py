@@ -75,12 +75,15 @@ def finish(draft: Draft, record: Record, block: Block) -> bool:
             runs.finish_job(draft, "<status>killed</status>", job=event.job)
         case Call():
             dumps.note_read(draft, event, block)
+            event.read_whole = event.tool == tools.READER and bool(tools.whole_file_in(record))
     return False
 
 
 def _begin_call(draft: Draft, call_id: str, tool: str, given: CallInput) -> AnyToolUse:
     if tool in tools.SHELLS and not only_runs_readback(given.command):
-        return runs.begin(draft, call_id, given.command, given.description or "")
+        command = runs.begin(draft, call_id, given.command, given.description or "")
+        command.is_powershell = tool == tools.POWERSHELL
+        return command
     if tool in tools.SHELLS or _OWN_TOOL.match(tool):
         return draft.add(call_id, events.OwnCall())
     if tool == "ExitPlanMode":
@@ -98,7 +101,7 @@ def _begin_call(draft: Draft, call_id: str, tool: str, given: CallInput) -> AnyT
     # An MCP tool's `description` is its payload, such as the body of a ticket.
     described = "" if tool.startswith("mcp__") else given.skill or given.description or ""
     event = draft.add(call_id, Call(description=draft.clean(described, 200)))
-    event.delegates = tool in tools.DELEGATORS
+    event.delegates, event.may_write = tool in tools.DELEGATORS, tools.may_write(tool)
     event.path = draft.clean_name(given.file_path or given.path or "", 1000)
     if job := given.job_id or given.bash_id or given.shell_id:
         event.job = draft.clean(job, 40)

@@ -9,8 +9,10 @@ from readback.paths import flavour
 from readback.privacy.withheld import prints_secrets
 from readback.shell.checks import check_of
 from readback.shell.commits import MadeCommit, commits_made
-from readback.shell.effects import masks_status, runs_readback
+from readback.shell.effects import LOG_FILE, masks_status, runs_readback
 from readback.shell.removals import removals
+from readback.shell.steps import CommandLine
+from readback.shell.targets import written_files
 from readback.shell.written import without_written_text
 from readback.transcripts import dumps, tools
 from readback.transcripts.draft import Draft
@@ -52,6 +54,7 @@ def fail(draft: Draft, event: Command, text: str) -> None:
         return
     _keep_error(draft, event, output)
     _note_git(draft, event, ShellResult(), output)
+    _note_changes(draft, event, None)
 
 
 def succeed(draft: Draft, event: Command, record: Record, block: Block) -> None:
@@ -106,6 +109,7 @@ def finish_job(draft: Draft, report: str, job: str = "") -> None:
     else:
         event.outcome = "failed" if event.exit_code or status == "failed" else "ok"
         event.inferred = event.outcome == "ok" and masks_status(event.text)
+    event.ended = draft.mark.time
     del draft.mark.calls[event.call], draft.mark.jobs[job]
     draft.events[event.number] = event
     if event.outcome == "ok":
@@ -141,12 +145,7 @@ def _note_git(draft: Draft, event: Command, result: ShellResult, output: str) ->
 
 
 def _note_changes(draft: Draft, event: Command, edits: ShellEdits | None) -> None:
-    effects: dict[str, Effect] = {}
-    if event.outcome == "ok":
-        for removal in removals(event.text, event.folder):
-            effects[removal.path] = "delete"
-            if removal.moved_to:
-                effects[removal.moved_to] = "create"
+    effects = _inferred_effects(event)
     if not (effects or edits):
         return
     edits = edits or ShellEdits()
@@ -164,7 +163,21 @@ def _note_changes(draft: Draft, event: Command, edits: ShellEdits | None) -> Non
             change.effect = _effect_of(file)
         else:
             change.inferred = path not in listed
-        note_change(draft, change)
+        if not (change.inferred and LOG_FILE().search(path)):
+            note_change(draft, change)
+
+
+def _inferred_effects(event: Command) -> dict[str, Effect]:
+    # A failure that is judged from the output comes after the shell has run every step.
+    succeeded = event.outcome == "ok" or event.exit_code == 0
+    line = CommandLine(event.text, event.folder, event.is_powershell)
+    effects = {file.path: file.effect for file in written_files(line, succeeded=succeeded)}
+    if event.outcome == "ok" and not event.is_powershell:
+        for removal in removals(event.text, event.folder):
+            effects[removal.path] = "delete"
+            if removal.moved_to:
+                effects[removal.moved_to] = "create"
+    return effects
 
 
 def _effect_of(file: ShellEdit) -> Effect:

@@ -4,16 +4,30 @@ import re
 
 from msgspec import Raw, Struct, field
 
+from readback.matching import word_set
 from readback.model.events import Outcome
 from readback.transcripts.lines import part
-from readback.transcripts.records import Block, Record, texts_of
+from readback.transcripts.records import Block, Message, Record, texts_of
 from readback.transcripts.typed import without_wrappers
 
-SHELLS = ("Bash", "PowerShell")
+POWERSHELL = "PowerShell"
+SHELLS = ("Bash", POWERSHELL)
 TYPED_SHELL = "!"
 """Stands for the tool of a command that the person typed."""
 DELEGATORS = ("Agent", "Task")
 EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+READER = "Read"
+_NEVER_WRITE = word_set(
+    """Read NotebookRead Grep Glob LS LSP WebFetch WebSearch ToolSearch Skill TodoRead TodoWrite
+    TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell KillBash EnterPlanMode
+    ScheduleWakeup CronCreate CronDelete CronList StructuredOutput ListMcpResourcesTool
+    ReadMcpResourceTool"""
+)
+# Of an MCP tool only the name is known. `find_and_replace` does not just find.
+_READING_NAME = re.compile(
+    r"mcp__.*__(?!.*(?:[_-](?:and|or|then)[_-]|replace|write|edit|fix|save))"
+    r"(?:get|list|read|search|find|view|describe)(?![a-z])"
+)
 _REMINDER = re.compile(r"<system-reminder>.*?(?:(</system-reminder>)|\Z)", re.DOTALL)
 
 
@@ -92,6 +106,19 @@ class EditResult(Struct, gc=False, rename="camel"):
     notebook_after: Raw = field(default=Raw(), name="updated_file")
 
 
+class FileRead(Struct, gc=False, rename="camel"):
+    """Its content stays undecoded until a file is recovered."""
+
+    content: Raw = Raw()
+    start_line: int = 0
+    num_lines: int = 0
+    total_lines: int = -1
+
+
+class ReadResult(Struct, gc=False):
+    file: FileRead | None = None
+
+
 class ShellEdit(Struct, gc=False, rename="camel"):
     file_path: str = ""
     hunks: list[Hunk] = []
@@ -130,9 +157,38 @@ class ShellResult(Struct, gc=False, rename="camel"):
     stderr: str | None = None
 
 
+class RelayedRecord(Struct, gc=False):
+    message: Message
+
+
+class RelayedData(Struct, gc=False):
+    message: RelayedRecord
+
+
+class Relayed(Struct, gc=False):
+    """A `progress` record that repeats one of a subagent's."""
+
+    call: str = field(name="parentToolUseID")
+    data: RelayedData
+
+    def blocks(self) -> list[Block]:
+        content = self.data.message.message.content
+        return content if isinstance(content, list) else []
+
+
 class CallResult(Struct, gc=False):
     answers: dict[str, str | list[str]] = {}
     plan: str | None = None
+
+
+def may_write(tool: str) -> bool:
+    return tool not in _NEVER_WRITE and not _READING_NAME.match(tool)
+
+
+def whole_file_in(record: Record) -> FileRead | None:
+    """What a Read gave, unless that was only a part of the file, or no text."""
+    file = (part(record.result, ReadResult) or ReadResult()).file
+    return file if file and file.start_line == 1 and file.num_lines == file.total_lines else None
 
 
 def result_text(block: Block) -> str:
