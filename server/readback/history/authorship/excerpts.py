@@ -15,10 +15,8 @@ from readback.transcripts.bodies import Edit
 _LAYOUT = b" \t\r\f\v()'\"`,;\\"
 _SEED = 20
 """So many characters from the start of a line find it again once it has been wrapped anew."""
-_TELLING = 4
-"""A shorter line, such as a brace, is not taken for the same as one that the hunk removed."""
-_QUOTABLE = 12
-"""A shorter line would be found inside many a command."""
+_TELLING = 12
+"""A shorter line may be the same as another by chance."""
 _MOST_PLACES = 16
 """A line that a file repeats more often is found only through its neighbours."""
 
@@ -100,17 +98,17 @@ class Finder:
         """The lines that a command spells out, as `echo` or a script does."""
         [text] = squeeze([command.replace("\\n", "").replace("\\t", "").replace("\n", "")])
         for line, number in zip(self._file.lines, self._file.numbers, strict=True):
-            if len(line) >= _QUOTABLE and line in text:
+            if len(line) >= _TELLING and line in text:
                 yield Overlap([number], len(line), is_whole=False)
 
     def _stretches(self, part: Squeezed) -> list[_Stretch]:
         found: list[_Stretch] = []
         reached: dict[int, int] = {}  # by shift
         for at, line in enumerate(part.lines):
-            places = self._by_line.get(line)
-            if not places or len(places) > _MOST_PLACES:
-                places = self._by_seed.get(part.seed(at), [])
-            for place in places if len(places) <= _MOST_PLACES else ():
+            # A short line such as `}` is everywhere, so it counts only with what follows it.
+            is_telling = len(line) >= _TELLING or len(part.text) - part.starts[at] < _SEED
+            places = self._by_seed.get(part.seed(at)) or (is_telling and self._by_line.get(line))
+            for place in places if places and len(places) <= _MOST_PLACES else ():
                 shift = place - part.starts[at]
                 if reached.get(shift, 0) <= at:
                     first, reached[shift] = self._extent(part, at, shift)
@@ -183,7 +181,7 @@ def excerpt_of(patch: Sequence[str], sign: str) -> Excerpt:
         kept = Counter("".join(line.split()) for line in other)
         for text in ("".join(line.split()) for line in own):
             kept[text] -= 1
-            excerpt.changed.append(kept[text] < 0 or len(text) < _TELLING)
+            excerpt.changed.append(kept[text] < 0 or not any(map(str.isalnum, text)))
     return excerpt
 
 

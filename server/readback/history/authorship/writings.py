@@ -21,7 +21,7 @@ from readback.shell.written import WRITTEN_TEXT
 from readback.transcripts.bodies import Edit
 from readback.transcripts.repositories import in_main_tree
 
-MOST_CHANGES = 1_000
+MOST_CHANGES = 500
 """Of one file, the newest so many are read."""
 _MOST_OF_OTHERS = 60
 _MOST_DELEGATIONS = 12
@@ -49,6 +49,7 @@ class Writings:
     def __init__(self, history: History, checkout: Checkout) -> None:
         self._history = history
         self._checkout = checkout
+        self._closeness: dict[tuple[str, ...], Closeness] = {}
         self.withheld: set[int] = set()
         self.archived: set[int] = set()
         self.were_too_many = False
@@ -157,6 +158,12 @@ class Writings:
                     yield relative(source, self._checkout.project).replace("\\", "/")
 
     def closeness(self, session: Session, path: str, names: set[str]) -> Closeness:
+        key = (session.project, path, *names)
+        if key not in self._closeness:
+            self._closeness[key] = self._judge(session, path, names)
+        return self._closeness[key]
+
+    def _judge(self, session: Session, path: str, names: set[str]) -> Closeness:
         spelt = loosely(f"/{path}".replace("\\", "/"))
         tops = [spelt[1 : -len(end)] for n in names if spelt.endswith(end := loosely(f"/{n}"))]
         if not tops:
