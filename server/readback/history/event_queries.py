@@ -4,6 +4,7 @@ What a fork copied and what was rewound are left out, except where a query says 
 """
 
 import heapq
+import re
 import sqlite3
 from collections.abc import Iterator
 from itertools import groupby
@@ -19,6 +20,7 @@ from readback.language.prompts import plan_title
 from readback.model import events
 from readback.model.events import Change, Command, Decision, Event, Reply, ToolUse
 from readback.model.session import Placed, Scope, Session
+from readback.paths import is_inside
 from readback.periods import ALL_TIME, DAY, Period
 
 E = TypeVar("E", bound=Event)
@@ -36,6 +38,7 @@ _STORY = (
     *(events.Choice, Reply, events.Notice, events.Question, Command, Change, events.Call),
     *(events.Commit, events.PullRequest),
 )
+_TEMPORARY = re.compile(r"[\\/]te?mp[\\/]|^/var/folders/", re.IGNORECASE)
 _LEAD_UP = 8
 _TEN_MINUTES = 600_000
 _FREE_TEXT = ("text", "description", "question", "options", "defines", "error", "path", "folder")
@@ -104,6 +107,7 @@ class EventQueries:
         story = self.inside(
             _STORY, session, Sql("? AND from_history IS NOT 1 ORDER BY files.id, number", where)
         )
+        story = (event for event in story if not _is_scratch(event, session))
         # Each file keeps its own order, since times step back; the files are merged by time.
         files = [list(some) for _, some in groupby(story, key=lambda e: e.number >> FILE_BITS)]
         return files[0] if len(files) == 1 else list(heapq.merge(*files, key=attrgetter("time")))
@@ -265,3 +269,13 @@ class EventQueries:
             return Page(shown, None)
         counting = Sql("SELECT count(*) ?", sql.events_where(scope, where))
         return Page(shown, counting.run(self._db).fetchone()[0])
+
+
+def _is_scratch(event: Event, session: Session) -> bool:
+    """Output that a command put aside, which is no part of the work."""
+    if not (type(event) is Change and event.inferred and event.effect == "update"):
+        return False
+    is_outside = not any(is_inside(event.path, root) for root in (session.project, session.folder))
+    return event.path.endswith((".log", ".out")) or (
+        is_outside and bool(_TEMPORARY.search(event.path))
+    )

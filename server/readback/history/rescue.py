@@ -45,6 +45,7 @@ class Rescue:
         trees = Counter(_tree_of(session, step.event.path) for step in self.changes)
         self.root = next((tree for tree, _ in trees.most_common() if tree), session.project)
         self._files: dict[str, list[Version]] = {}
+        self._moved_here: set[str] = set()
         self._renamed: dict[str, str] = {}
         for step in steps:
             self._file(step)
@@ -66,28 +67,42 @@ class Rescue:
         """File a step under its path. One that removes a folder is a step of each file in it."""
         session, event = step
         key = comparable(event.path)
-        if isinstance(event, Change) and event.effect == "delete":
+        self._files.setdefault(key, []).append(step)
+        if not isinstance(event, Change) or not event.inferred or event.rewound:
+            return
+        if event.effect == "create":
+            self._moved_here.add(key)
+            if source := self._renamed_unseen(event):
+                self._renamed[key] = comparable(source)
+        elif event.effect == "delete" and not self._is_moved(event):
             for inner in [path for path in self._files if path.startswith(f"{key}/")]:
                 path = self._files[inner][0].event.path
                 self._files[inner].append(Placed(session, replace(event, path=path)))
-        self._files.setdefault(key, []).append(step)
-        if isinstance(event, Change) and (source := self._renamed_unseen(event)):
-            self._renamed[key] = comparable(source)
+
+    def _is_moved(self, deleted: Change) -> bool:
+        history, session = self._history, self._session
+        created = (c for c in history.events.changes_by(session, deleted) if c.effect == "create")
+        return any(versions.source_of_move(history, session, c) == deleted.path for c in created)
 
     def _renamed_unseen(self, event: Change) -> str:
         """The source of a move that git can repeat without knowing what the file holds."""
-        if not event.inferred or event.effect != "create" or event.rewound:
-            return ""
         source = versions.source_of_move(self._history, self._session, event)
         suffix = os.path.splitext(source)[1]  # Without one, either may be a folder.
-        is_plain = suffix and event.path.endswith(suffix) and is_inside(source, self.root)
+        if not (suffix and event.path.endswith(suffix)):
+            return ""
         steps = [*self._files.get(comparable(source), ()), *self._files[comparable(event.path)]]
-        is_all = all(step.event.call == event.call for step in steps)
-        return source if is_plain and is_all and is_inside(event.path, self.root) else ""
+        is_unseen = all(step.event.call == event.call for step in steps)
+        is_here = is_inside(source, self.root) and is_inside(event.path, self.root)
+        # The same command may have made the source, as in `jq . a.json > b.json && mv b.json a.json`.
+        moved = Placed(self._session, replace(event, path=source))
+        is_old = not possible_changes(self._history, moved, event.time)
+        return source if is_unseen and is_here and is_old else ""
 
     def _patch(self, name: str, steps: list[Version]) -> FilePatch:
         if not is_inside(steps[0].event.path, self.root):
             raise _LeftOutError(f"it is outside {self.root}")
+        if not self._moved_here.isdisjoint(with_parents(comparable(steps[0].event.path))[1:]):
+            raise _LeftOutError("its folder was moved, with files that are not recorded")
         kept = [step for step in steps if not step.event.rewound]
         faults = ["its rewound changes are left out"] * any(
             step.event.rewound and effect_of(step) != "read" for step in steps
@@ -100,6 +115,8 @@ class Rescue:
             old = self._name(self._files[source][0].event.path)
             return FilePatch(name, git_rename(old, name), "; ".join(faults))
         before, after, doubts = self._ends(kept, changes)
+        if before and after and "\r\n" in after and "\r" not in before:
+            before = before.replace("\n", "\r\n")  # The client records originals without them.
         return FilePatch(name, self._diff(name, before, after), "; ".join([*faults, *doubts]))
 
     def _ends(
@@ -108,7 +125,9 @@ class Rescue:
         """The file before the session and after it; None where it did not exist."""
         history, first = self._history, changes[0]
         try:
-            before = None if effect_of(first) == "create" else self._found_by(first)
+            # `mv` may replace a file that the session has seen.
+            is_new = effect_of(first) == "create" and (first == steps[0] or not _is_inferred(first))
+            before = None if is_new else self._found_by(first)
             if effect_of(changes[-1]) == "delete":
                 return before, None, []
             earlier = versions.versions_before(history, first.event.path, first.event.time)
@@ -167,6 +186,10 @@ class Rescue:
     def _name(self, path: str) -> str:
         name = relative(path, self.root)
         return name.replace(flavour(path).sep, "/") if name != path else path
+
+
+def _is_inferred(step: Version) -> bool:
+    return isinstance(step.event, Change) and step.event.inferred
 
 
 def _tree_of(session: Session, path: str) -> str:

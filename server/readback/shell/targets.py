@@ -31,10 +31,12 @@ def written_files(line: CommandLine, *, succeeded: bool) -> list[WrittenFile]:
         return []
     found: list[WrittenFile] = []
     for step in steps_of(readable(line)):
+        if not step.is_unconditional or _compares(step):
+            continue
         # The shell opens a redirect's file before the step runs, so also if that then fails.
-        if step.is_unconditional and (succeeded or step.before != "&&"):
+        if succeeded or step.before != "&&":
             found += (WrittenFile(path) for path in redirected_to(step) if path)
-        if step.is_unconditional and succeeded:
+        if succeeded:
             found += (file for file in operands_written(step) or () if file.path)
     return found
 
@@ -89,6 +91,13 @@ def text_written(line: CommandLine, path: str) -> str | None:
     if not heredoc.is_quoted and any(sign in text for sign in "$`\\"):
         return None  # The shell filled something in.
     return text + "\n" * line.text.startswith("\n", end)
+
+
+def _compares(step: ShellStep) -> bool:
+    """In `[[ a > b ]]` and `(( a > b ))`, the sign is no redirect."""
+    group = step.statement.parent
+    is_arithmetic = group and group.parent and "((" in step.line.text
+    return bool(is_arithmetic or {"[[", "]]"}.intersection(step.statement.words))
 
 
 def _opens_for_writing(redirect: Redirect) -> bool:

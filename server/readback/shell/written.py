@@ -10,6 +10,7 @@ from readback.matching import lazy
 from readback.shell import programs
 from readback.shell.editors import MAY_EDIT, scripts_in
 from readback.shell.invocations import ASSIGNMENT, invocation, operands, program_name
+from readback.shell.powershell import without_strings
 from readback.shell.programs import HOSTS, PATCHERS, PRINTERS
 from readback.shell.syntax import Span, Statement, is_file, parse, walk
 
@@ -44,9 +45,9 @@ _Mask = tuple[int, int, str]
 
 
 @lru_cache(maxsize=512)
-def without_written_text(command: str) -> str:
+def without_written_text(command: str, is_powershell: bool = False) -> str:
     """Return `command` with all text that it writes to a file replaced by `WRITTEN_TEXT`."""
-    return _masked(command, 0)
+    return _masked(without_strings(command, WRITTEN_TEXT) if is_powershell else command, 0)
 
 
 def _masked(text: str, shells: int, stored: bool = False) -> str:

@@ -81,9 +81,8 @@ def finish(draft: Draft, record: Record, block: Block) -> bool:
 
 def _begin_call(draft: Draft, call_id: str, tool: str, given: CallInput) -> AnyToolUse:
     if tool in tools.SHELLS and not only_runs_readback(given.command):
-        command = runs.begin(draft, call_id, given.command, given.description or "")
-        command.is_powershell = tool == tools.POWERSHELL
-        return command
+        about, is_powershell = given.description or "", tool == tools.POWERSHELL
+        return runs.begin(draft, call_id, given.command, about, is_powershell=is_powershell)
     if tool in tools.SHELLS or _OWN_TOOL.match(tool):
         return draft.add(call_id, events.OwnCall())
     if tool == "ExitPlanMode":

@@ -33,12 +33,15 @@ _ENDS_IN_A_SEARCH = re.compile(
 _JOB_EXIT_CODE = re.compile(r"exit code (-?\d{1,10})\)?\s*$")
 
 
-def begin(draft: Draft, call_id: str, command: str, description: str) -> Command:
-    without_text = without_written_text(command)
+def begin(
+    draft: Draft, call_id: str, command: str, description: str, *, is_powershell: bool = False
+) -> Command:
+    without_text = without_written_text(command, is_powershell)
     dumps.note_written(draft, command, without_text)
     text = draft.clean(without_text, MAX_COMMAND)
     event = draft.add(call_id, Command(text, description=draft.clean_name(description, 500)))
     event.folder, event.checks = draft.clean_name(draft.cwd), check_of(text)[:300]
+    event.is_powershell = is_powershell
     # A command is judged when its output comes, unless its text was not kept whole.
     if runs_readback(command) or (text != command and prints_secrets(command)):
         draft.mark.sensitive = [*draft.mark.sensitive[-200:], call_id]
