@@ -19,8 +19,10 @@ from readback.history.search.quoting import lines_around
 from readback.history.search.terms import Vocabulary, folded
 from readback.history.trails import PROSE_FILE
 from readback.history.view import History
-from readback.index.searchable import MARKER
+from readback.index.database import FILE_BITS
+from readback.index.searchable import MARKER, parts_of
 from readback.language.code import defined_names
+from readback.model.events import Event
 from readback.transcripts.skimming import as_lines, skim
 
 _NEAR = {"output": 2, "code": 7}
@@ -31,6 +33,8 @@ _STRONG, _WORTHWHILE = 0.75, 0.65
 """Shares of the query's weight, and of the best hit's score."""
 _PROSE, _NO_DEFINITION = 0.8, 0.3
 """What written prose counts for beside code, and a line of code beside one that defines a name."""
+_UNSPOKEN = 0.2
+"""What a body loses if nothing that was said around it has the query's words."""
 _ANY_SCORE = 1e-6
 _COUNTED = 2
 
@@ -152,16 +156,25 @@ class BodySearch:
         searched = MARKER.sub(" ", text)
         if not (text.strip() and self._admits(searched)):
             return None
-        stress = _stress_on_definitions(searched) if kind == "code" else lambda _: 1
+        stress = _stress_on_definitions(needles, searched) if kind == "code" else lambda _: 1
         spot = self._spot(one.body, searched.encode(errors="replace"), _LONG_LINE, stress)
-        # Of two that match alike, the shorter is more about it.
-        spot = spot._replace(score=spot.score * (1 + text.count("\n")) ** -0.015)
+        # Of two that match alike, the shorter is more about it, as is one whose turn speaks of it.
+        discount = (1 + text.count("\n")) ** -0.015 * (1 - _UNSPOKEN * self._unspoken(event))
+        spot = spot._replace(score=spot.score * discount)
         is_strong = needles.weight(spot.near) >= _STRONG * needles.asked
         if self._only_strong and not is_strong:
             return None
         self._least = max(self._least, _WORTHWHILE * spot.score)
         found = Found(session, event, needles.terms, spot.score, is_strong, body=kind, lines=text)
         return one._replace(rank=-spot.score, found=found, line=spot.line)
+
+    def _unspoken(self, event: Event) -> float:
+        """The share of the query that is not in what was said around a body."""
+        finding = "SELECT max(first) FROM passages WHERE first <= ?"
+        (passage,) = self._history.index.db.execute(finding, (event.number,)).fetchone()
+        terms, file = self._needles.terms, event.number >> FILE_BITS
+        lacking = sum(term.weight for term in terms if passage not in term.holders_in(file))
+        return lacking / self._needles.total if terms else 0
 
     def _spot(self, body: Body, text: bytes, longest: int, stress: Callable[[int], float]) -> Spot:
         heading = self._needles.within(body.heading)
@@ -178,9 +191,16 @@ class BodySearch:
         )
 
 
-def _stress_on_definitions(code: str) -> Callable[[int], float]:
+def _stress_on_definitions(needles: Needles, code: str) -> Callable[[int], float]:
+    """A line counts most if it defines a name that is made of the query's words."""
     lines = code.split("\n")
-    return lambda number: 1 if defined_names(lines[number]) else _NO_DEFINITION
+
+    def stress(number: int) -> float:
+        parts = parts_of(" ".join(defined_names(lines[number]))).replace("_", " ").split()
+        named = sum(bool(needles.within(part.encode())) for part in parts)
+        return 0.6 + 0.4 * named / len(parts) if parts else _NO_DEFINITION
+
+    return stress
 
 
 def _pattern(phrase: str) -> re.Pattern[str]:

@@ -130,6 +130,8 @@ def _words(phrasings: list[Parsed]) -> Iterator[tuple[str, float]]:
 def _needle(term: Term) -> Needle:
     word = term.word.lower()
     root = root_of(word) if word.isascii() and word.isalpha() else word
+    # A runner is not every run, and the weight is that of the longer word.
+    root = word.removesuffix("s") if word.endswith(("er", "ers")) else root
     cased = [root] if root.isascii() else [root, root.capitalize(), root.upper(), folded(root)]
     spelt = [unicodedata.normalize(form, one) for one in cased for form in ("NFC", "NFD")]
     spelt += [json.dumps(one)[1:-1] for one in spelt]
