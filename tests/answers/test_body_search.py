@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from readback.history.search import body_search
+from readback.history.search import body_scores
 from readback.privacy.redaction.rule import noise
 
 CODE = """import os
@@ -140,6 +140,9 @@ def test_the_bounds_from_raw_text_change_no_answer(machine, monkeypatch):
         session.write("a.py", "\n".join(some))
     guesses = ["walrus kite", "pr tab walrus", "ошибка now", "invoices tally"]
     bounded = answers_to_guesses(machine, guesses)
-    monkeypatch.setattr(body_search, "skim", lambda store, path, offsets: (None for _ in offsets))
+    everything = " ".join([*words, *guesses]).encode()
+    monkeypatch.setattr(
+        body_scores, "skim", lambda store, path, offsets: [everything] * len(offsets)
+    )
     assert answers_to_guesses(machine, guesses) == bounded
     assert all(total for total, _, _ in bounded), json.dumps(bounded)

@@ -1,56 +1,39 @@
 """Searches command output and written code, which the index does not hold.
 
-Every hit, rank and count comes from redacted text. Raw text only gives an upper bound on a body's
-score, since redaction can but take words away, and so tells which bodies need not be redacted.
+Every body within reach is skimmed. Only one that may still be the next best is read further.
 """
 
 import heapq
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
-from readback.history.search.body_texts import Body, bodies_by_file, redacted_text
+from readback.history.search.body_scores import STRONG, Scored, Scorer
+from readback.history.search.body_texts import Body, bodies_by_file
 from readback.history.search.filters import Filters
 from readback.history.search.found import Found
-from readback.history.search.needles import Needles, Spot
 from readback.history.search.query_box import Parsed
-from readback.history.search.quoting import lines_around
-from readback.history.search.terms import Vocabulary, folded
-from readback.history.trails import PROSE_FILE
 from readback.history.view import History
-from readback.index.database import FILE_BITS
-from readback.index.searchable import MARKER, parts_of
-from readback.language.code import defined_names
-from readback.model.events import Event
-from readback.transcripts.skimming import as_lines, skim
 
-_NEAR = {"output": 2, "code": 7}
-"""So many lines on either side count as one place."""
-_LONG_LINE, _LONG_RAW_LINE = 600, 5_000
-"""Words on one huge line do not stand together. Escapes and secrets lengthen a raw one."""
-_STRONG, _WORTHWHILE = 0.75, 0.65
-"""Shares of the query's weight, and of the best hit's score."""
-_PROSE, _NO_DEFINITION = 0.8, 0.3
-"""What written prose counts for beside code, and a line of code beside one that defines a name."""
-_UNSPOKEN = 0.2
-"""What a body loses if nothing that was said around it has the query's words."""
+_WORTHWHILE = 0.7
+"""Of the best hit's score."""
 _ANY_SCORE = 1e-6
 _COUNTED = 2
+"""Each further hit of a session takes a reading, so the count stops early."""
 
 
-class _Candidate(NamedTuple):
-    """Sorts best first, then newest first."""
+class _Candidate:
+    __slots__ = ("body", "most", "scored", "steps")
 
-    rank: float
-    """Minus the most that it can score."""
-    age: int
-    body: Body
-    path: str
-    session: str
-    is_weighed: bool = False
-    found: Found | None = None
-    line: int = 0
+    def __init__(self, body: Body, most: float) -> None:
+        self.body = body
+        self.most = most
+        """The most that it can score. Negative, once it is known to be no hit."""
+        self.scored: Scored | None = None
+        self.steps: Iterator[tuple[float, Scored | None]] | None = None
+
+    def place(self) -> tuple[float, int, int, str]:
+        """Best first, then newest first."""
+        return -self.most, -self.body.time, self.body.number, self.body.kind
 
 
 class BodySearch:
@@ -65,143 +48,72 @@ class BodySearch:
         *,
         only_strong: bool,
     ) -> None:
-        self._history, self._filters, self._only_strong = history, filters, only_strong
-        self._needles = needles = Needles(Vocabulary(history.index.db), phrasings)
-        self._required = list(map(_pattern, phrasings[0].phrases))
-        self._excluded = list(map(_pattern, phrasings[0].excluded))
+        self._scorer, self._only_strong = Scorer(history, phrasings), only_strong
+        needles = self._scorer.needles
         # It rises to a share of the best score, as better bodies are found.
-        self._least = _WORTHWHILE * _STRONG * needles.asked if only_strong else 0.0
+        self._least = _WORTHWHILE * STRONG * needles.asked if only_strong else 0.0
         self._least += _ANY_SCORE if needles.terms else 0
-        self._candidates = [one for kind in kinds for one in self._skimmed(kind)]
+        self._candidates: list[_Candidate] = []
+        self._tried = 8
+        for kind in kinds:
+            for bodies in bodies_by_file(history, filters, kind):
+                self._skim(bodies)
 
     def best(self, *, one_a_session: bool) -> Iterator[Found]:
         """Best first, until the rest are plainly worse."""
-        queue = sorted(self._candidates)
+        queue = sorted((one.place(), one) for one in self._candidates if one.most >= self._least)
         shown: set[str] = set()
-        while queue and -queue[0].rank >= self._least:
-            one = heapq.heappop(queue)
-            if one_a_session and one.session in shown:
+        while queue and -queue[0][0][0] >= self._least:
+            place, one = heapq.heappop(queue)
+            if one_a_session and one.body.session in shown:
                 continue
-            if one.found:
-                shown.add(one.session)
-                yield self._quoted(one, self._more(queue, one) if one_a_session else 0)
-            elif closer := self._closer(one):
-                heapq.heappush(queue, closer)
+            if one.scored and place == one.place():
+                shown.add(one.body.session)
+                yield one.scored.quoted(self._more(one) if one_a_session else 0)
+            else:
+                self._tighten(one)
+                heapq.heappush(queue, (one.place(), one))
 
     def newest(self, *, one_a_session: bool) -> Iterator[Found]:
         """All that are not plainly worse than the best."""
-        next(self.best(one_a_session=False), None)
+        if self._scorer.needles.terms:
+            next(self.best(one_a_session=False), None)
         shown: set[str] = set()
-        for one in sorted(self._candidates, key=lambda one: (one.age, one.body)):
-            is_wanted = not (one_a_session and one.session in shown)
-            if is_wanted and (read := self._scoring(one, self._least)):
-                shown.add(one.session)
-                yield self._quoted(read, 0)
+        for one in sorted(self._candidates, key=lambda one: one.place()[1:]):
+            is_wanted = not (one_a_session and one.body.session in shown)
+            if is_wanted and (scored := self._scoring(one, self._least)):
+                shown.add(one.body.session)
+                yield scored.quoted()
 
-    def _skimmed(self, kind: str) -> Iterator[_Candidate]:
-        most_for, tried = self._needles.most_for, 0.0
-        for path, session, bodies in bodies_by_file(self._history, self._filters, kind):
-            texts = skim(self._history.index.store, path, [body.offset for body in bodies])
-            for body, text in zip(bodies, texts, strict=False):
-                most = (
-                    self._needles.total
-                    if text is None
-                    else most_for(text + body.heading, self._least)
-                )
-                if most >= self._least:
-                    yield (one := _Candidate(-most, -body.time, body, path, session))
-                    # One good body, read early, lets most others be dropped after a word or two.
-                    if most > tried:
-                        tried = most * (
-                            1.05 if self._scoring(one, self._least / _WORTHWHILE) else 0.99
-                        )
+    def _skim(self, bodies: list[Body]) -> None:
+        most_for, least, found = self._scorer.needles.most_for, self._least, self._candidates
+        for body, text in zip(bodies, self._scorer.raw_texts(bodies), strict=False):
+            if (most := most_for(text + body.heading, least)) >= least:
+                found.append(_Candidate(body, most))
+        # One good body, read early, lets most others be dropped after a word or two.
+        if len(found) >= 2 * self._tried:
+            for one in heapq.nsmallest(3, found[self._tried :], key=_Candidate.place):
+                self._scoring(one, self._least / _WORTHWHILE)
+            self._tried = len(found)
 
-    def _more(self, queue: list[_Candidate], hit: _Candidate) -> int:
-        """Each takes a reading, so the count stops early."""
-        least = max(-0.9 * hit.rank, self._least)
-        others = sorted(one for one in queue if one.session == hit.session and -one.rank >= least)
-        return len(
-            list(islice(filter(None, (self._scoring(one, least) for one in others)), _COUNTED))
-        )
+    def _more(self, hit: _Candidate) -> int:
+        least, session = max(0.9 * hit.most, self._least), hit.body.session
+        others = [one for one in self._candidates if one.body.session == session and one is not hit]
+        hits = (one for one in sorted(others, key=_Candidate.place) if self._scoring(one, least))
+        return len(list(islice(hits, _COUNTED)))
 
-    def _quoted(self, one: _Candidate, more: int) -> Found:
-        assert one.found
-        lines = lines_around(self._needles.terms, one.found.lines, one.line, one.body.kind)
-        return one.found._replace(lines=lines, more=more)
-
-    def _scoring(self, candidate: _Candidate | None, least: float) -> _Candidate | None:
+    def _scoring(self, one: _Candidate, least: float) -> Scored | None:
         """Read in full, if it scores so much."""
-        while candidate and -candidate.rank >= least:
-            if candidate.found:
-                return candidate
-            candidate = self._closer(candidate)
-        return None
+        while one.most >= least and not one.scored:
+            self._tighten(one)
+        return one.scored if one.most >= least else None
 
-    def _closer(self, one: _Candidate) -> _Candidate | None:
-        """With a tighter bound, or else with its true score."""
-        if one.is_weighed or not self._needles.terms:
-            return self._read(one)
-        raw = next(skim(self._history.index.store, one.path, [one.body.offset]), b"")
-        if raw is None:
-            return self._read(one)
-        most = self._spot(one.body, as_lines(raw), _LONG_RAW_LINE, lambda _: 1).score
-        return one._replace(rank=-most, is_weighed=True)
-
-    def _read(self, one: _Candidate) -> _Candidate | None:
-        history, needles, kind = self._history, self._needles, one.body.kind
-        if not (session := history.sessions.owner(one.body.number)):
-            return None
-        event = history.events.numbered(one.body.number)
-        text = redacted_text(history, session, event, kind)
-        searched = MARKER.sub(" ", text)
-        if not (text.strip() and self._admits(searched)):
-            return None
-        stress = _stress_on_definitions(needles, searched) if kind == "code" else lambda _: 1
-        spot = self._spot(one.body, searched.encode(errors="replace"), _LONG_LINE, stress)
-        # Of two that match alike, the shorter is more about it, as is one whose turn speaks of it.
-        discount = (1 + text.count("\n")) ** -0.015 * (1 - _UNSPOKEN * self._unspoken(event))
-        spot = spot._replace(score=spot.score * discount)
-        is_strong = needles.weight(spot.near) >= _STRONG * needles.asked
-        if self._only_strong and not is_strong:
-            return None
-        self._least = max(self._least, _WORTHWHILE * spot.score)
-        found = Found(session, event, needles.terms, spot.score, is_strong, body=kind, lines=text)
-        return one._replace(rank=-spot.score, found=found, line=spot.line)
-
-    def _unspoken(self, event: Event) -> float:
-        """The share of the query that is not in what was said around a body."""
-        finding = "SELECT max(first) FROM passages WHERE first <= ?"
-        (passage,) = self._history.index.db.execute(finding, (event.number,)).fetchone()
-        terms, file = self._needles.terms, event.number >> FILE_BITS
-        lacking = sum(term.weight for term in terms if passage not in term.holders_in(file))
-        return lacking / self._needles.total if terms else 0
-
-    def _spot(self, body: Body, text: bytes, longest: int, stress: Callable[[int], float]) -> Spot:
-        heading = self._needles.within(body.heading)
-        spot = self._needles.spot(text, heading, _NEAR[body.kind], longest, stress)
-        is_prose = body.kind == "code" and (
-            not body.heading or PROSE_FILE.search(body.heading.decode())
-        )
-        return spot._replace(score=spot.score * _PROSE) if is_prose else spot
-
-    def _admits(self, text: str) -> bool:
-        plain = folded(text) if self._required or self._excluded else ""
-        return all(one.search(plain) for one in self._required) and not any(
-            one.search(plain) for one in self._excluded
-        )
-
-
-def _stress_on_definitions(needles: Needles, code: str) -> Callable[[int], float]:
-    """A line counts most if it defines a name that is made of the query's words."""
-    lines = code.split("\n")
-
-    def stress(number: int) -> float:
-        parts = parts_of(" ".join(defined_names(lines[number]))).replace("_", " ").split()
-        named = sum(bool(needles.within(part.encode())) for part in parts)
-        return 0.6 + 0.4 * named / len(parts) if parts else _NO_DEFINITION
-
-    return stress
-
-
-def _pattern(phrase: str) -> re.Pattern[str]:
-    return re.compile(r"[\W_]*".join(map(re.escape, re.findall(r"[^\W_]+", folded(phrase)))))
+    def _tighten(self, one: _Candidate) -> None:
+        if one.scored:
+            return
+        one.steps = one.steps or self._scorer.tightening(one.body, one.most)
+        one.most, one.scored = next(one.steps, (-1, None))
+        if one.scored and self._only_strong and not one.scored.found.is_strong:
+            one.most, one.scored = -1, None
+        if one.scored:
+            self._least = max(self._least, _WORTHWHILE * one.most)

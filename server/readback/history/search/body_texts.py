@@ -1,6 +1,7 @@
 """The bodies that a search may look in, and their redacted text."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -24,22 +25,22 @@ _HEADINGS = {
 
 
 class Body(NamedTuple):
+    file: str
+    session: str
+    kind: str
     number: int
     time: int
     offset: int
     heading: bytes
     """The command or the path."""
-    kind: str
 
 
 def setting_for(kind: str) -> access.Setting:
     return _SETTINGS[kind]
 
 
-def bodies_by_file(
-    history: History, filters: Filters, kind: str
-) -> Iterator[tuple[str, str, list[Body]]]:
-    """Each file's path, session and bodies. `redacted_text` has the last word on reach."""
+def bodies_by_file(history: History, filters: Filters, kind: str) -> Iterator[list[Body]]:
+    """Those of the sessions within reach. `redacted_text` has the last word on reach."""
     sessions = Sql(
         "SELECT id FROM shown WHERE ? AND ended >= ?",
         sql.owners(filters.scope) & access.sessions_in_reach(history, _SETTINGS[kind]),
@@ -50,15 +51,25 @@ def bodies_by_file(
     copies = Sql("(NOT copied OR ? OR session = ?)", filters.with_copies, history.caller.session)
     where = copies & sql.during(filters.scope.period) & filters.where
     rows = Sql(
-        f"SELECT file, session, number, time, {_OFFSETS[kind]}, CAST({_HEADINGS[kind]} AS BLOB)"
+        f"SELECT file, session, '{kind}', number, time, {_OFFSETS[kind]},"
+        f" CAST({_HEADINGS[kind]} AS BLOB)"
         f" FROM (?) CROSS JOIN events INDEXED BY with_{kind}"
         f" ON number BETWEEN id << {FILE_BITS} AND ((id + 1) << {FILE_BITS}) - 1"
         f" WHERE {BODY_CONDITIONS[kind]} AND offset >= 0 AND ?",
         files,
         where & filters.on_sessions("number") if filters.touched else where,
     ).run(history.index.db)
-    for (path, session), some in groupby(rows.fetchall(), itemgetter(0, 1)):
-        yield path, session, [Body._make((*row[2:], kind)) for row in some]
+    for _, some in groupby(rows, itemgetter(0)):
+        yield list(map(Body._make, some))
+
+
+def saved_output(history: History, body: Body) -> bytes:
+    """Output that was too long for the transcript. It is not redacted."""
+    session, event = history.sessions.owner(body.number), history.events.numbered(body.number)
+    with suppress(access.WithheldError):
+        if session and isinstance(event, Command):
+            return access.run_of(history, session, event).output.encode(errors="replace")
+    return b""
 
 
 def redacted_text(history: History, session: Session, event: Event, kind: str) -> str:

@@ -9,11 +9,13 @@ from readback.model.events import Event
 from readback.model.session import Session
 from readback.model.task import Task
 
-_TURNS_BEFORE, _TURNS_AFTER = 3, 2
-_MOST_EVENTS = 600
+_TURNS_BEFORE = 3
+_MAY_CONTINUE = 160
+"""A longer prompt starts a task of its own."""
+_MOST_EVENTS = 40
 _KINDS = (
-    *(events.Prompt, events.SlashCommand, events.Plan, events.Trigger, events.Feedback),
-    *(events.Reply, events.Notice, events.Question, events.Command, events.Change, events.Commit),
+    *(events.Prompt, events.SlashCommand, events.Plan, events.Trigger, events.Reply),
+    *(events.Notice, events.Question, events.Change, events.Commit),
 )
 
 
@@ -24,24 +26,28 @@ def task_around(history: History, session: Session, event: Event) -> Task | None
         return None
     low, high = span(anchor.number >> FILE_BITS)
     earlier = _prompts(history, low, anchor.number, f"DESC LIMIT {_TURNS_BEFORE}")
-    later = _prompts(history, anchor.number + 1, high, f"LIMIT {_TURNS_AFTER}")
-    first = earlier[-1] if earlier[_TURNS_BEFORE - 1 :] else low
-    last = later[-1] - 1 if later[_TURNS_AFTER - 1 :] else high
-    # Of a very long turn, the request and the end are enough.
+    later = _prompts(history, anchor.number + 1, high, "LIMIT 2")
+    first = _first_long(earlier, earlier[-1][0] if earlier[_TURNS_BEFORE - 1 :] else low)
+    end = _first_long(later, later[-1][0] if later[1:] else high)
+    # Of long turns, the requests, the commits and the last steps are enough.
     where = Sql(
         "? AND agent = '' AND rewound = ?"
-        " ORDER BY kind IN ('prompt', 'commit') DESC, number DESC LIMIT ?",
+        " ORDER BY kind IN ('prompt', 'plan', 'commit') DESC, number DESC LIMIT ?",
         of_kind(*_KINDS), anchor.rewound, _MOST_EVENTS,
     )  # fmt: skip
-    story = sorted(history.events.between(first, last, where), key=lambda one: one.number)
+    story = sorted(history.events.between(first, end - 1, where), key=lambda one: one.number)
     begun = [t for t in tasks_in(session, story) if t.turns[0].opener.number <= anchor.number]
     return begun[-1] if begun else None
 
 
-def _prompts(history: History, first: int, last: int, order: str) -> list[int]:
-    rows = history.index.db.execute(
-        "SELECT first FROM passages CROSS JOIN events ON number = first"
+def _prompts(history: History, first: int, last: int, order: str) -> list[tuple[int, int]]:
+    """The number and the length of each."""
+    return history.index.db.execute(
+        "SELECT first, length(text) FROM passages CROSS JOIN events ON number = first"
         f" WHERE first BETWEEN ? AND ? AND kind = 'prompt' AND agent = '' ORDER BY first {order}",
         (first, last),
-    )
-    return [number for (number,) in rows]
+    ).fetchall()
+
+
+def _first_long(prompts: list[tuple[int, int]], otherwise: int) -> int:
+    return next((number for number, length in prompts if length > _MAY_CONTINUE), otherwise)

@@ -23,7 +23,7 @@ _LANGUAGES = {
 _CLITICS = {"ARABIC": "ال وال بال كال فال لل و ب ل", "HEBREW": "ה ו ב ל מ ש וה מה שה"}
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 9
 _MOST_CANDIDATES, _MOST_FORMS = 150, 24
-_SAMPLE = 16
+_SAMPLE = 12
 
 
 def other_forms(db: sqlite3.Connection, term: Term) -> list[str]:
@@ -47,11 +47,12 @@ def _is_english(db: sqlite3.Connection, term: Term) -> bool:
     sample = term.holders[:_SAMPLE]
     if not sample:
         return False
-    near = " OR ".join(f"NEAR({phrase(term.word)} {small}, 8)" for small in ("the", "and"))
     counting = "SELECT count(*) FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ?"
-    return bool(
-        4 * db.execute(counting, (near, sample[0], sample[-1])).fetchone()[0] >= len(sample)
+    counts = (
+        db.execute(counting, (f"NEAR({phrase(term.word)} {small}, 8)", sample[0], sample[-1]))
+        for small in ("the", "and")
     )
+    return any(4 * counted.fetchone()[0] >= len(sample) for counted in counts)
 
 
 def _with_the_same_stem(

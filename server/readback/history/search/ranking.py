@@ -17,7 +17,7 @@ _COLUMN_WEIGHTS = "1.0, 0.4, 0.4, 0.5, 0.3"  # user, assistant, action, error, d
 _SCORED = 1_500
 """BM25 runs on about this many passages: those that hold the query's rarer terms."""
 _KEPT = 60
-_READ = 15
+_READ = 10
 """So many of the best passages are read, to see how close together the words stand."""
 _SESSION_WEIGHT = 1.5
 _SATURATION = 2.2
