@@ -110,6 +110,12 @@ def test_the_owners_search_goes_on_to_bodies_and_a_model_is_told_of_them(machine
     assert "set output project" in told
 
 
+def test_a_body_with_the_whole_word_comes_before_talk_of_its_parts(machine):
+    session = machine.session().turn("Set up the local dev server")
+    session.user("Summary:\n```\n" + "x\n" * 99 + "dev.local\n```", isCompactSummary=True)
+    assert "dev.local" in texts(machine, "dev.local")[0]
+
+
 def answers_to_guesses(machine, guesses):
     queries = [f"kind:output|code {guess}" for guess in guesses]
     answers = [machine.json("search", query) for query in queries]

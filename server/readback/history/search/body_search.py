@@ -50,9 +50,9 @@ class BodySearch:
     ) -> None:
         self._scorer, self._only_strong = Scorer(history, phrasings), only_strong
         needles = self._scorer.needles
+        self._needed = STRONG * needles.asked - _ANY_SCORE if only_strong else 0.0
         # It rises to a share of the best score, as better bodies are found.
-        self._least = _WORTHWHILE * STRONG * needles.asked if only_strong else 0.0
-        self._least += _ANY_SCORE if needles.terms else 0
+        self._least = _ANY_SCORE if needles.terms else 0.0
         self._candidates: list[_Candidate] = []
         self._tried = 8
         for kind in kinds:
@@ -86,7 +86,8 @@ class BodySearch:
                 yield scored.quoted()
 
     def _skim(self, bodies: list[Body]) -> None:
-        most_for, least, found = self._scorer.needles.most_for, self._least, self._candidates
+        most_for, found = self._scorer.needles.most_for, self._candidates
+        least = max(self._least, self._needed)
         for body, text in zip(bodies, self._scorer.raw_texts(bodies), strict=False):
             if (most := most_for(text + body.heading, least)) >= least:
                 found.append(_Candidate(body, most))
