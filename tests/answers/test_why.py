@@ -74,7 +74,7 @@ def test_a_whole_file_is_told_task_by_task(machine, shop):
     assert lines[2].startswith(f"shop {session.id[:8]}:")
     assert lines[2].endswith('"Make the webhook retries back off"')
     assert (lines[3].split()[0], lines[4]) == ("4-7", f"    Reason: {REASON}")
-    assert lines[6] == "No recorded session wrote these"
+    assert lines[6] == "No session is known to have written these"
     assert (lines[7].startswith("  1-3  Commit "), lines[7].endswith(": Start")) == (True, True)
 
 
@@ -159,6 +159,27 @@ def test_refusals_are_told_with_the_lines_they_were_about(machine, shop):
     told = [machine.text("why", f"src/retry.py:{line}") for line in (1, 5, 6)]
     assert ["No new dependencies" in text for text in told] == [False, True, True]
     assert ["support relies" in text for text in told] == [False, False, True]
+
+
+def test_a_cause_in_the_closing_reply_and_a_further_instruction_are_told(machine, shop):
+    session = machine.session(shop.path, at=ago(hours=1)).turn("Make the retries back off")
+    shop.edit(session, "src/retry.py", "import time", "import random")
+    session.reply("Done.")
+    session.turn("Still failing, so cap the wait at a minute", "Let me add backoff_delay now.")
+    shop.edit(session, "src/retry.py", "= 30\n", f"= 30\n{BACKOFF}")
+    session.reply("All set. I capped it because the provider drops idle connections.")
+    [run] = machine.items("why", "src/retry.py:4-7")
+    assert run["reason"] == "I capped it because the provider drops idle connections."
+    assert run["request"] == "Make the retries back off"
+    assert "cap the wait at a minute" in run["decisions"][0]["text"]
+
+
+def test_the_session_that_only_made_a_commit_is_named_but_wrote_nothing(machine, shop):
+    shop.put("NOTES", "by hand\n")
+    session = machine.session(shop.path).turn("Commit my notes")
+    session.bash("git commit -am Notes", f"[main {shop.commit('Notes')[:7]}] Notes")
+    answer = machine.json("why", "HEAD")
+    assert (answer["items"][0]["session"], session.id[:8] in answer["notes"][0]) == (None, True)
 
 
 def test_an_answer_that_led_to_the_lines_is_told(machine, shop):
@@ -414,3 +435,12 @@ def test_a_link_is_followed_only_inside_the_project(machine, shop, tmp_path):
         (shop / name).symlink_to(target)
     assert [machine.run("why", name).status for name in ("out.py", "out/a.py", "env.py")] == [1] * 3
     assert owners(machine, "in.py:5") == [session.id]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
+def test_a_project_is_the_same_one_through_a_link_to_it(machine, shop, tmp_path):
+    session = add_backoff(machine, shop)
+    (tmp_path / "link").symlink_to(shop.path)
+    assert owners(machine, f"{tmp_path}/link/src/retry.py:5") == [session.id]
+    machine.configure('exclude = ["shop"]')
+    assert "hidden" in machine.run("why", tmp_path / "link/src/retry.py").err

@@ -90,7 +90,8 @@ def may_change(command):
     "command",
     [
         "npm install", "npm version patch", "pytest", "go list ./...", "./test", "uv run cat x",
-        "gh pr checkout 7", "gh pr merge", "git commit -m x", "git -C . stash", "git diff --output=x",
+        "gh pr checkout 7", "gh pr merge", "git commit -m x", "git -C . stash",
+        "git diff --output=x",
         "sort -o src/a.py x", "uniq x src/a.py", "sed -ni p src/a.py", "sed -n 'w src/a.py' x",
         "awk -i inplace 1 src/a.py", "find . -delete", "ls | xargs rm", "ls | xargs sed -i 3d",
         "source env.sh", "eval $X", "bash -c ls", "echo $(make)", "curl -o src/a.py example.org",

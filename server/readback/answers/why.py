@@ -1,29 +1,30 @@
 """Which request produced some lines of code, and the reason that was given."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from msgspec import field
 from msgspec.structs import replace
 
 from readback import catalog
+from readback.answers.line_runs import MOST_RULINGS, LineRun, Ruling, by_task, length_of, span_of
 from readback.history.authorship.authors import Author, Authorship, Doubt
 from readback.history.authorship.git import PATIENCE, Revision
 from readback.history.authorship.reasons import Assignment, Reasons
 from readback.history.authorship.refusals import Refusal, refusals_of
-from readback.history.authorship.subjects import FilePart, Subject, subject_of
+from readback.history.authorship.subjects import MOST_FILES, FilePart, Subject, subject_of
 from readback.history.authorship.writings import MOST_CHANGES, Writings
 from readback.history.coverage import coverage
 from readback.history.standing import Standing
 from readback.history.view import History
-from readback.language.rationale import Wording, wording_of
-from readback.model.answer import Answer, Item
-from readback.model.turns import clip_quote, quote
+from readback.language.rationale import Lexicon, lexicon_of
+from readback.model.answer import Answer
+from readback.model.task import words_of
+from readback.model.turns import quote
 from readback.paths import name_of
 from readback.periods import day, stamp, when
-from readback.text import clip, count, joined
+from readback.text import clip, count
 
 _DOUBTS: dict[Doubt, str] = {
     "": "",
@@ -34,54 +35,6 @@ _DOUBTS: dict[Doubt, str] = {
     "archived": "this task changed the file last before the commit; the archive keeps no diffs",
     "broken off": "its transcript breaks off while it works on this file, before the commit",
 }
-_MOST_RULINGS = 3
-_MOST_RANGES = 12
-_CLOSE_UP = 60
-"""Up to so many lines, each reason is told; above it, one for each task."""
-
-
-class Ruling(Item):
-    """A decision or a refusal."""
-
-    text: str
-    session: str
-    ref: str
-    superseded: bool = False
-
-    def line(self) -> str:
-        source = joined(", ", self.ref, self.superseded and "superseded")
-        return f"{clip_quote(self.text, 260)}  ({source})"
-
-
-class LineRun(Item):
-    path: str
-    start: int
-    end: int
-    removed: bool
-    """A commit took these lines out, and they are numbered as before it."""
-    commit: str | None
-    session: str | None = None
-    ref: str | None = None
-    time: str | None = None
-    request: str | None = None
-    reason: str | None = None
-    certain: bool = False
-    doubt: str | None = None
-    decisions: list[Ruling] = field(default_factory=list)
-    _task: str = ""
-    _lines: str = ""
-
-    def heading(self) -> str:
-        return self._task or "No recorded session wrote these"
-
-    def line(self) -> str:
-        rows = [f"  {joined('  ', self._lines, self.ref)}"]
-        rows += [f"    Not certain: {self.doubt}"] if self.doubt else []
-        rows += [f"    Reason: {self.reason}"] if self.reason else []
-        return "\n".join([*rows, *(f"    {ruling.line()}" for ruling in self.decisions)])
-
-    def sources(self) -> list[str]:
-        return [*super().sources(), *(ruling.session for ruling in self.decisions)]
 
 
 class _Traced(NamedTuple):
@@ -97,7 +50,7 @@ def answer(history: History, query: catalog.WhyQuery) -> Answer:
     authors = [one.authors[at] for one in traced for at in one.part.asked if at in one.authors]
     reasons = Reasons(history, [author.writing for author in authors])
     runs = _without_rewrites([run for one in traced for run in _runs(history, reasons, one)])
-    items = runs if history.caller.wants_json else _by_task(runs, subject)
+    items = runs if history.caller.wants_json else by_task(runs, of_commit=bool(subject.commit))
     page = query.page(history.caller.budgeted, default=len(items) or 1)
     page = page if query.limit or history.caller.budgeted else slice(query.offset, None)
     notes = _notes(history, subject, writings, runs)
@@ -136,7 +89,10 @@ def _runs(history: History, reasons: Reasons, traced: _Traced) -> Iterator[LineR
             continue
         [(most, _)] = Counter(authors[at].writing.event.number for at in places).most_common(1)
         author = Author(writings[most], authors[places[0]].doubt)
-        code = wording_of("\n".join(part.code[at].text for at in places))
+        # A line or two may have no words of their own that a reply would use.
+        margin = 2 if len(places) < 4 else 0
+        nearby = part.code[max(places[0] - margin, 0) : places[-1] + margin + 1]
+        code = lexicon_of("\n".join(line.text for line in nearby))
         began, ended = assignments[most].opener.time, author.writing.event.time
         # The edit that was refused on the way to this one.
         refused += (
@@ -155,7 +111,7 @@ def _explained(
     run: LineRun,
     author: Author,
     assignment: Assignment,
-    code: Wording,
+    code: Lexicon,
     refused: list[Refusal],
 ) -> LineRun:
     writing, doubt = author
@@ -169,6 +125,11 @@ def _explained(
         )
         for one in decided
     ]
+    if (more := assignment.follow_up) and not any(words_of(more)[:40] in r.text for r in rulings):
+        rulings.append(
+            Ruling(f'The user went on: "{words_of(more)}"', session.id, session.ref(more))
+        )
+    merit, reason = reasons.reason(writing, assignment, code)
     asked = (
         f"{session.label} {session.ref(assignment.opener)}, {when(stamp(assignment.opener.time))}"
     )
@@ -178,11 +139,12 @@ def _explained(
         ref=session.ref(writing.event),
         time=time,
         request=assignment.request,
-        reason=clip(reasons.reason(writing, assignment, code), 300) or None,
+        reason=clip(reason, 300) or None,
+        _merit=merit,
         certain=not doubt,
         doubt=_DOUBTS[doubt].format(file=name_of(writing.path) or "a file", project=session.project)
         or None,
-        decisions=[*map(_refusal, refused), *rulings][:_MOST_RULINGS],
+        decisions=[*map(_refusal, refused), *rulings][:MOST_RULINGS],
         _task=f'{asked}: "{clip(assignment.request, 240)}"',
     )
 
@@ -211,68 +173,19 @@ def _without_rewrites(runs: list[LineRun]) -> list[LineRun]:
     ]
 
 
-def _by_task(runs: list[LineRun], subject: Subject) -> list[LineRun]:
-    """For reading: each task once, the one with most lines first, and last what none wrote."""
-    tasks: dict[str, list[LineRun]] = {}
-    for run in runs:
-        tasks.setdefault(run._task, []).append(run)
-    ranked = sorted(tasks.values(), key=lambda some: (not some[0].session, -_length(some)))
-    is_close_up = not subject.commit and _length(runs) <= _CLOSE_UP
-    return [entry for some in ranked for entry in _entries(some, subject, is_close_up)]
-
-
-def _entries(runs: list[LineRun], subject: Subject, is_close_up: bool) -> Iterator[LineRun]:
-    """One task's runs, joined where they have the same to say. Nothing is said twice."""
-    groups: dict[tuple[object, ...], list[LineRun]] = {}
-    for run in runs:
-        detail = (run.reason, run.doubt, run._lines) if is_close_up else run.certain
-        groups.setdefault((run.path, run.removed, detail), []).append(run)
-    said: set[str | None] = set()
-    for group in sorted(groups.values(), key=lambda some: (not some[0].certain, -_length(some))):
-        longest = max(group, key=lambda run: run.end - run.start)
-        is_news = longest.reason not in said and (is_close_up or not said)
-        rulings = {r.ref: r for run in group for r in run.decisions if r.ref not in said}
-        said.update([longest.reason, *rulings])
-        yield replace(
-            longest,
-            reason=longest.reason if is_news else None,
-            doubt="; or ".join(dict.fromkeys(run.doubt for run in group if run.doubt)),
-            decisions=[*rulings.values()][:_MOST_RULINGS],
-            _lines=_described(group, subject),
-        )
-
-
-def _described(group: list[LineRun], subject: Subject) -> str:
-    ranges = [_span(run.start, run.end) for run in group]
-    shown = ", ".join(ranges[:_MOST_RANGES])
-    shown += f", … ({count(_length(group), 'line')})" if ranges[_MOST_RANGES:] else ""
-    if subject.commit:
-        return f"{group[0].path}{' lost' if group[0].removed else ''} {shown}"
-    commits = {run._lines for run in group}
-    return joined("  ", shown, len(commits) == 1 and commits.pop())
-
-
-def _span(first: int, last: int) -> str:
-    return str(first) if first == last else f"{first}-{last}"
-
-
-def _length(runs: Iterable[LineRun]) -> int:
-    return sum(run.end - run.start + 1 for run in runs)
-
-
 def _headline(subject: Subject, runs: list[LineRun]) -> str:
     added = [run for run in runs if not run.removed]
-    known = _length(run for run in added if run.session)
-    doubtful = _length(run for run in added if run.doubt)
+    known = length_of(run for run in added if run.session)
+    doubtful = length_of(run for run in added if run.doubt)
     tasks = count(len({run._task for run in runs if run.session}), "task")
-    lines = count(_length(added), "added line" if subject.commit else "line")
+    lines = count(length_of(added), "added line" if subject.commit else "line")
     traced = f"{known:,} of {lines} traced to {tasks}"
     traced += f", {doubtful:,} of them not for certain" if doubtful else ""
     if subject.commit:
         return f"{_committed(subject.commit)}\n{traced}"
     [part] = subject.parts
     is_whole = len(part.asked) == len(part.code)
-    return f"{part.name}{'' if is_whole else ':' + _span(runs[0].start, runs[-1].end)}: {traced}"
+    return f"{part.name}{'' if is_whole else ':' + span_of(runs[0].start, runs[-1].end)}: {traced}"
 
 
 def _notes(
@@ -280,8 +193,11 @@ def _notes(
 ) -> list[str]:
     git, has_gaps = subject.checkout.git, not all(run.session for run in runs)
     notes = []
+    if made := subject.commit and writings.committed_by(subject.commit):
+        notes.append(f"The commit was made in a session, at {made.ref}.")
     if subject.skipped:
-        notes.append(f"Not read: {count(subject.skipped, 'file')}, withheld or past the first 100.")
+        skipped = count(subject.skipped, "file")
+        notes.append(f"Not read: {skipped}, withheld or past the first {MOST_FILES}.")
     if git and git.ran_out_of_time:
         notes.append(f"Git took over {PATIENCE} s, so this goes by the text alone.")
     if not has_gaps:

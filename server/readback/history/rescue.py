@@ -93,7 +93,7 @@ class Rescue:
         steps = [*self._files.get(comparable(source), ()), *self._files[comparable(event.path)]]
         is_unseen = all(step.event.call == event.call for step in steps)
         is_here = is_inside(source, self.root) and is_inside(event.path, self.root)
-        # The same command may have made the source, as in `jq . a.json > b.json && mv b.json a.json`.
+        # The same command may have made the source, as `jq . a > b && mv b a` does.
         moved = Placed(self._session, replace(event, path=source))
         is_old = not possible_changes(self._history, moved, event.time)
         return source if is_unseen and is_here and is_old else ""

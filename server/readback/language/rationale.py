@@ -31,7 +31,7 @@ _CHECKING = lazy(
 )
 
 
-class Wording(NamedTuple):
+class Lexicon(NamedTuple):
     names: frozenset[str]
     """Words such as `retryLimit` and `max_delay`, which only this code would bring up."""
     stems: frozenset[str]
@@ -39,19 +39,19 @@ class Wording(NamedTuple):
 
 class Remark(NamedTuple):
     text: str
-    wording: Wording
+    lexicon: Lexicon
     merit: float
     """What it is worth as a reason, whichever lines it is about."""
 
-    def bearing_on(self, code: Wording) -> float:
-        names, stems = (len(mine & its) for mine, its in zip(self.wording, code, strict=True))
-        return 1.5 * min(names, 2) + 3 * stems / (len(self.wording.stems) + 3)
+    def bearing_on(self, code: Lexicon) -> float:
+        names, stems = (len(mine & its) for mine, its in zip(self.lexicon, code, strict=True))
+        return 1.5 * min(names, 2) + 3 * stems / (len(self.lexicon.stems) + 3)
 
 
-def wording_of(text: str) -> Wording:
+def lexicon_of(text: str) -> Lexicon:
     words = set(_WORD().findall(text))
     stems = {part.lower()[:5] for part in _PART().findall(" ".join(words))}
-    return Wording(frozenset(filter(_IS_A_NAME().search, words)), frozenset(stems - _EVERYDAY))
+    return Lexicon(frozenset(filter(_IS_A_NAME().search, words)), frozenset(stems - _EVERYDAY))
 
 
 def remarks_in(text: str) -> Iterator[Remark]:
@@ -63,6 +63,6 @@ def remarks_in(text: str) -> Iterator[Remark]:
             if len(sentence) > _LONGEST or _CHECKING().match(sentence):
                 continue
             if says_something(sentence):
-                merit = 2 * bool(_GIVES_A_CAUSE().search(sentence))
+                merit = 2.5 * bool(_GIVES_A_CAUSE().search(sentence))
                 merit -= bool(_ANNOUNCES().match(sentence)) + (len(sentence) < 40)
-                yield Remark(sentence.rstrip(":"), wording_of(sentence), merit)
+                yield Remark(sentence.rstrip(":"), lexicon_of(sentence), merit)

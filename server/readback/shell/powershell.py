@@ -17,7 +17,8 @@ _STRING = r"""@' .*? (?: \n'@ | \Z ) | @" .*? (?: \n"@ | \Z )
 _PATH = rf"(?: {_STRING} | [^\s;|]++ )"
 _PIECE = lazy(
     rf"""(?P<kept>
-            (?: -(?:literal|file)?path \s+ | >>? \s* | \b (?: get-content | out-file | cd | set-location )
+            (?: -(?:literal|file)?path \s+ | >>? \s*
+              | \b (?: get-content | out-file | cd | set-location )
                 \s+ (?: -(?:append|force|raw) \s+ )* (?!-) ) {_PATH} )
        | (?P<cmdlet> \b (?: (?:set|add)-content | ac ) \s+ (?!-) {_PATH} )
          (?P<value> [ \t]++ (?!-) (?: {_STRING} | [^;|\n'"] )++ )?

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from readback.history.authorship.excerpts import Excerpt, Finder, Overlap, excerpts_of, squeeze
+from readback.history.authorship.excerpts import Excerpt, Finder, TextMatch, excerpts_of, squeeze
 from readback.history.authorship.git import Git, Revision
 from readback.history.authorship.writings import Writing, Writings
 from readback.history.diffs import compare
@@ -46,7 +46,7 @@ class Author(NamedTuple):
 
 class _Claim(NamedTuple):
     writing: Writing
-    found: Overlap
+    found: TextMatch
 
     @property
     def is_convincing(self) -> bool:
@@ -95,6 +95,7 @@ class Authorship:
         missing = [at for at in lines if at not in authors and at in asked]
         self._hear(self._elsewhere(missing, until))
         authors |= self._decide(missing)
+        self._confirm(authors)
         self._fill_blanks(lines, authors)
         return self._inferred(lines, authors, own) | authors
 
@@ -105,7 +106,7 @@ class Authorship:
                 for at in found.lines:
                     self._claims.setdefault(at, []).append(claim)
 
-    def _found(self, writing: Writing) -> Iterator[Overlap]:
+    def _found(self, writing: Writing) -> Iterator[TextMatch]:
         if writing.edit:
             for excerpt in excerpts_of(writing.edit, self._sign):
                 yield from self.finder.find(excerpt)
@@ -132,6 +133,16 @@ class Authorship:
                 is_mover = line.moved_from and author.writing.event.time > line.moved_from.committed
                 authors[at] = author._replace(doubt="moved") if is_mover else author
         return authors
+
+    def _confirm(self, authors: dict[int, Author]) -> None:
+        """A short match is enough if the same edit surely wrote other lines of the commit."""
+        made = {
+            at: (one.writing.event.number, self._code[at].commit) for at, one in authors.items()
+        }
+        sure = {made[at] for at, author in authors.items() if not author.doubt}
+        for at, author in authors.items():
+            if author.doubt == "short match" and made[at] in sure:
+                authors[at] = Author(author.writing)
 
     def _fill_blanks(self, lines: Sequence[int], authors: dict[int, Author]) -> None:
         """Blank lines and braces go with their neighbours of the same commit, if those agree."""

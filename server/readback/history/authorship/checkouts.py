@@ -2,7 +2,6 @@
 
 import os
 import stat
-from contextlib import suppress
 from functools import cached_property
 
 from readback import catalog
@@ -24,19 +23,18 @@ class Checkout:
 
     def __init__(self, history: History, folder: str, file: str = "") -> None:
         self._history = history
-        self.root = _root_of(history, folder)
+        self.root = os.path.realpath(_root_of(history, folder))
         self.project = project_of(self.root)
         self._check_reach(folder, file)
-        if history.index.hides(history.scan, "", folder):
+        real = os.path.realpath(folder)
+        if not is_inside(real, self.root):
+            raise _leads_out(folder)
+        if any(history.index.hides(history.scan, "", spelt) for spelt in {folder, real}):
             raise WithheldError("This folder is hidden from readback, so nothing in it is read.")
 
     @cached_property
     def git(self) -> Git | None:
         return Git.of(self.root)
-
-    def name_of(self, path: str) -> str:
-        """As git would spell it."""
-        return relative(path, self.root).replace(os.sep, "/")
 
     def withholds(self, name: str) -> bool:
         path, history = os.path.join(self.root, name), self._history
@@ -49,14 +47,12 @@ class Checkout:
         )
 
     def locate(self, path: str) -> str:
-        """The name of the file that a path leads to."""
-        real, root = os.path.realpath(path), os.path.realpath(self.root)
-        if not is_inside(real, root):
-            raise WithheldError(
-                f"{path} is a link that leads out of its project, so it is not read."
-            )
-        name = relative(real, root).replace(os.sep, "/")
-        if self.withholds(name) or self.withholds(self.name_of(path)):
+        """The file that a path leads to, as git would name it."""
+        real = os.path.realpath(path)
+        if not is_inside(real, self.root):
+            raise _leads_out(path)
+        name = relative(real, self.root).replace(os.sep, "/")
+        if self.withholds(name) or is_credential_file(path):
             raise WithheldError(
                 f"{path} is hidden, or holds credentials or settings, so it is never read."
             )
@@ -82,7 +78,7 @@ class Checkout:
         history, caller = self._history, self._history.caller
         extent = history.settings.diffs
         is_own = bool(caller.project) and _is_same(self.project, caller.project)
-        has_seen = is_own and extent == "session" and self._was_changed_by_caller(file)
+        has_seen = bool(file) and self._was_changed_by_caller(file)
         if grant(extent, caller, in_own_project=is_own, has_seen=has_seen) == "nothing":
             needed = "project" if is_own or caller.owner else "all"
             raise WithheldError(
@@ -93,19 +89,24 @@ class Checkout:
     def _was_changed_by_caller(self, file: str) -> bool:
         session = self._history.sessions.by_id(self._history.caller.session)
         changes = self._history.events.of(session, Change, copies=True) if session else []
-        return bool(file) and any(_is_same(change.path, file) for change in changes)
+        return any(c.outcome == "ok" and comparable(c.path) == comparable(file) for c in changes)
 
 
 def _root_of(history: History, folder: str) -> str:
     """The nearest folder with a `.git`, else the project that holds this one, else itself."""
     above, home = with_parents(folder), os.path.expanduser("~")
-    with suppress(StopIteration):
-        return next(f for f in above if f != home and os.path.exists(os.path.join(f, ".git")))
+    for top in above:
+        if top != home and os.path.exists(os.path.join(top, ".git")):
+            return top
     caller = history.caller
     if not caller.owner and is_inside(folder, caller.project):
         return caller.project
     known = set(map(comparable, history.sessions.project_paths()))
     return next((f for f in above if comparable(f) in known), folder)
+
+
+def _leads_out(path: str) -> WithheldError:
+    return WithheldError(f"{path} is a link that leads out of its project, so it is not read.")
 
 
 def _is_same(path: str, other: str) -> bool:

@@ -31,7 +31,7 @@ class Excerpt(NamedTuple):
     """It may begin and end inside a line."""
 
 
-class Overlap(NamedTuple):
+class TextMatch(NamedTuple):
     lines: list[int]
     """Those of the file that the edit changed, counted from 0."""
     size: int
@@ -78,7 +78,7 @@ class Finder:
             self._by_line.setdefault(line, []).append(file.starts[at])
             self._by_seed.setdefault(file.seed(at), []).append(file.starts[at])
 
-    def find(self, excerpt: Excerpt) -> Iterator[Overlap]:
+    def find(self, excerpt: Excerpt) -> Iterator[TextMatch]:
         """Each of its lines is found once, where most of its neighbours are too."""
         part = Squeezed(excerpt.lines)
         stretches = self._stretches(part)
@@ -92,14 +92,14 @@ class Finder:
             if lines := [n for at in own for n in self._changed(excerpt, part, at, shift)]:
                 size = sum(len(part.lines[at]) for at in own)
                 is_whole = size == len(part.text) and (size >= _SEED or not excerpt.is_fragment)
-                yield Overlap(lines, size, is_whole)
+                yield TextMatch(lines, size, is_whole)
 
-    def find_inside(self, command: str) -> Iterator[Overlap]:
+    def find_inside(self, command: str) -> Iterator[TextMatch]:
         """The lines that a command spells out, as `echo` or a script does."""
         [text] = squeeze([command.replace("\\n", "").replace("\\t", "").replace("\n", "")])
         for line, number in zip(self._file.lines, self._file.numbers, strict=True):
             if len(line) >= _TELLING and line in text:
-                yield Overlap([number], len(line), is_whole=False)
+                yield TextMatch([number], len(line), is_whole=False)
 
     def _stretches(self, part: Squeezed) -> list[_Stretch]:
         found: list[_Stretch] = []

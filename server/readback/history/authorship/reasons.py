@@ -8,7 +8,8 @@ from typing import NamedTuple
 from readback.history.authorship.writings import Writing
 from readback.history.tasks import tasks_in
 from readback.history.view import History
-from readback.language.rationale import Remark, Wording, remarks_in, wording_of
+from readback.language.asks import asks_nothing_new
+from readback.language.rationale import Lexicon, Remark, lexicon_of, remarks_in
 from readback.model.events import Brief, Decision, Event, Plan, Reply
 from readback.model.session import Placed, Session
 from readback.model.task import Task, Turn, words_of
@@ -19,6 +20,7 @@ _CLOSES_WITHIN = 3_600_000
 _ENOUGH = 1.5
 _RELATED = 1.2
 _MOST_REPLIES = 6
+_FEW_FILES = 2
 
 
 class Assignment(NamedTuple):
@@ -28,6 +30,12 @@ class Assignment(NamedTuple):
     request: str
     task: Task | None = None
     turn: Turn | None = None
+
+    @property
+    def follow_up(self) -> Event | None:
+        """What more the person said to bring about this turn, other than "yes"."""
+        said = self.turn.opener if self.turn and self.turn.is_persons else self.opener
+        return None if said is self.opener or asks_nothing_new(said.text) else said
 
 
 class Reasons:
@@ -51,22 +59,26 @@ class Reasons:
         task, turn = turns[at]
         return Assignment(task.opener, task.request or session.title, task, turn)
 
-    def reason(self, writing: Writing, assignment: Assignment, code: Wording) -> str:
-        """The sentence that has most to do with the lines; else the task's result."""
-        if not assignment.task:
-            return ""
+    def reason(self, writing: Writing, assignment: Assignment, code: Lexicon) -> tuple[float, str]:
+        """The sentence that has most to do with the lines, else the task's result; with a score."""
+        if not assignment.task or not assignment.turn:
+            return 0, ""
         file = name_of(writing.path)
+        # In a small piece of work, any cause that is given is about these lines.
+        is_small = len(assignment.turn.output.files) <= _FEW_FILES
         scored = (
             (remark.merit + nearness + bearing + bool(file and file in remark.text), remark.text)
-            for said, nearness in _said_around(writing.event, assignment)
+            for said, nearness in _said_around(writing.event, assignment.task, assignment.turn)
             for remark in self._remarks(said.text)
-            if (bearing := remark.bearing_on(code)) or nearness >= 1
+            if (bearing := remark.bearing_on(code))
+            or nearness >= 1
+            or (is_small and remark.merit > 0)
         )
         score, text = max(scored, key=lambda one: one[0], default=(0, ""))
-        return text if score >= _ENOUGH else assignment.task.result or text
+        return score, text if score >= _ENOUGH else assignment.task.result or text
 
     def decisions(
-        self, writing: Writing, assignment: Assignment, code: Wording
+        self, writing: Writing, assignment: Assignment, code: Lexicon
     ) -> Iterator[Placed[Decision]]:
         """Those that led up to the edit in its turn, and the task's others that share its words."""
         session, event = writing.session, writing.event
@@ -81,7 +93,7 @@ class Reasons:
                 continue
             names_file = decision.how.endswith(f" {name_of(writing.path)}")
             is_answer = decision.how == "answer" and decision.time >= assignment.turn.opener.time
-            bearing = Remark("", wording_of(decision.text), 0).bearing_on(code)
+            bearing = Remark("", lexicon_of(decision.text), 0).bearing_on(code)
             if names_file or is_answer or bearing >= _RELATED:
                 yield Placed(session, decision)
 
@@ -96,11 +108,8 @@ class Reasons:
         return self._turns[session.id]
 
 
-def _said_around(edit: Event, assignment: Assignment) -> Iterator[tuple[Event, float]]:
+def _said_around(edit: Event, task: Task, turn: Turn) -> Iterator[tuple[Event, float]]:
     """What may explain an edit, each with a bonus for how close it stands."""
-    task, turn = assignment.task, assignment.turn
-    if not task or not turn:
-        return
     earlier = task.turns[max(task.turns.index(turn) - 1, 0) : task.turns.index(turn) + 1]
     spoken = [e for one in earlier for e in one.happened if isinstance(e, Reply | Brief)]
     before = [e for e in spoken if e.time <= edit.time and e.agent in ("", edit.agent)]

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypeVar
 from readback.history import sql
 from readback.history.access import WithheldError, edit_of, relayed_edits, written_command
 from readback.history.authorship.checkouts import Checkout
+from readback.history.authorship.git import Revision
 from readback.history.sql import APPLIED_CHANGE, Sql, of_kind
 from readback.history.versions import source_of_move
 from readback.history.view import History
@@ -27,6 +28,7 @@ _MOST_OF_OTHERS = 60
 _MOST_DELEGATIONS = 12
 _MOST_SCRIPTS = 30
 _MOST_NAMES = 30
+_COMMITS_WITHIN = 600_000
 _DELEGATION = Sql("may_write AND delegates")
 _SCRIPT = of_kind(Command) & Sql("outcome IN ('ok', 'failed') AND instr(text, ?)", WRITTEN_TEXT)
 E = TypeVar("E", bound=ToolUse)
@@ -50,6 +52,7 @@ class Writings:
         self._history = history
         self._checkout = checkout
         self._closeness: dict[tuple[str, ...], Closeness] = {}
+        self._edits: dict[int, Edit] = {}
         self.withheld: set[int] = set()
         self.archived: set[int] = set()
         self.were_too_many = False
@@ -91,7 +94,7 @@ class Writings:
         """The call that last read or changed the file in a session's last turn, if one did."""
         used = of_kind(Change, Call) & reduce(or_, map(_ends_in, names))
         last = Sql("? AND time >= ? ORDER BY time DESC LIMIT 1", used, session.turn_began)
-        calls = self._history.events.inside((Change, Call), session, last)
+        calls: Iterator[Change | Call] = self._history.events.inside((Change, Call), session, last)
         return [Writing(session, call, call.path, "same file") for call in calls]
 
     @cached_property
@@ -112,6 +115,20 @@ class Writings:
         if wanted:
             yield from self._others(names, Period(0, until), reduce(or_, wanted[:_MOST_NAMES]))
 
+    def committed_by(self, commit: Revision) -> Placed[Commit] | None:
+        """The session's record of making a commit. After a rebase only its subject is the same."""
+        period = Period(commit.authored - _COMMITS_WITHIN, commit.committed + _COMMITS_WITHIN)
+        for placed in self._history.events.newest(
+            Commit, Scope(period, self._projects), of_kind(Commit)
+        ):
+            made = placed.event
+            is_alike = (
+                made.text == commit.subject and abs(made.time - commit.authored) < _COMMITS_WITHIN
+            )
+            if is_alike or (made.sha and commit.sha.startswith(made.sha)):
+                return placed
+        return None
+
     def _others(self, names: set[str], period: Period, where: Sql) -> Iterator[Writing]:
         suffixes = {os.path.splitext(name)[1] for name in names}
         where &= APPLIED_CHANGE & reduce(or_, (Sql("path LIKE ?", f"%{s}") for s in suffixes))
@@ -127,13 +144,15 @@ class Writings:
         session, change = placed
         writing = Writing(session, change, change.path, self.closeness(session, change.path, names))
         try:
-            edit = edit_of(self._history, session, change)
+            edit = self._edits.get(change.number) or edit_of(self._history, session, change)
         except WithheldError:
             is_archived = change.offset < 0
             if writing.closeness == "same file":
                 (self.archived if is_archived else self.withheld).add(change.number)
                 yield from [writing] if is_archived else []
             return
+        # A commit's files are all sought in the same edits. A patch is all that is needed of one.
+        self._edits[change.number] = edit = Edit(hunks=edit.hunks) if edit.hunks else edit
         is_unrecorded = change.inferred and edit.after is None and change.effect == "update"
         if is_unrecorded and (command := self._command_of(change)):
             yield writing._replace(command=written_command(self._history, session, command))
