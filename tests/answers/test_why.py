@@ -400,6 +400,21 @@ def test_a_clones_edits_are_beyond_a_projects_reach(machine, shop, tmp_path):
     assert ("0 of 7 lines" in text, "Not compared: 1 change" in text) == (True, True)
 
 
+@pytest.mark.parametrize("by_command", [False, True])
+def test_a_match_cannot_confirm_a_guess_at_a_secret(machine, shop, by_command):
+    session, line = machine.session(shop.path).turn("Configure"), 'db_password = "tr0ub4dor{}"\n'
+    if by_command:
+        session.bash(f"cat >> src/db.py <<'EOF'\n{BACKOFF}{line.format('x9')}EOF")
+    else:
+        session.write("src/db.py", BACKOFF + line.format("x9"))
+    answers = set()
+    for guess in ("x9", "x", "y9"):
+        shop.put("src/db.py", BACKOFF + line.format(guess))
+        answers.add(machine.tool("explain_code", caller=session, target="src/db.py").text)
+    [answer] = answers
+    assert "4 of 5 lines traced" in answer
+
+
 def test_narrower_settings_hold(machine, shop):
     session = add_backoff(machine, shop)
     machine.configure('diffs = "session"')

@@ -135,6 +135,12 @@ def test_a_git_inside_the_project_is_not_run(machine, shop, monkeypatch, entry):
     assert (machine.run("why", "a.py").status, shop.ran()) == (0, set())
 
 
+def test_a_repository_above_the_project_is_not_read(machine, shop):
+    (shop / "inner/.git").mkdir(parents=True)
+    caller = machine.session(shop / "inner").turn("Hello")
+    assert "no file or commit" in machine.tool("explain_code", caller=caller, target="HEAD").text
+
+
 def test_a_name_is_never_an_option(machine, shop, monkeypatch):
     monkeypatch.chdir(shop.path)
     shop.put("--reverse", "a line\n")

@@ -27,7 +27,6 @@ from readback.periods import day, stamp, when
 from readback.text import clip, count
 
 _DOUBTS: dict[Doubt, str] = {
-    "": "",
     "short match": "only a little text matches",
     "another file": "the same text was written to {file}",
     "maybe a clone": "written in {project}, which may be a clone of this",
@@ -51,8 +50,8 @@ def answer(history: History, query: catalog.WhyQuery) -> Answer:
     reasons = Reasons(history, [author.writing for author in authors])
     runs = _without_rewrites([run for one in traced for run in _runs(history, reasons, one)])
     items = runs if history.caller.wants_json else by_task(runs, of_commit=bool(subject.commit))
-    page = query.page(history.caller.budgeted, default=len(items) or 1)
-    page = page if query.limit or history.caller.budgeted else slice(query.offset, None)
+    is_paged = query.limit or history.caller.budgeted
+    page = query.page(history.caller.budgeted) if is_paged else slice(query.offset, None)
     notes = _notes(history, subject, writings, runs)
     return Answer(_headline(subject, runs), items[page], len(items), notes, page.start)
 
@@ -130,9 +129,8 @@ def _explained(
             Ruling(f'The user went on: "{words_of(more)}"', session.id, session.ref(more))
         )
     merit, reason = reasons.reason(writing, assignment, code)
-    asked = (
-        f"{session.label} {session.ref(assignment.opener)}, {when(stamp(assignment.opener.time))}"
-    )
+    opener, file = assignment.opener, name_of(writing.path) or "a file"
+    asked = f"{session.label} {session.ref(opener)}, {when(stamp(opener.time))}"
     return replace(
         run,
         session=session.id,
@@ -142,8 +140,7 @@ def _explained(
         reason=clip(reason, 300) or None,
         _merit=merit,
         certain=not doubt,
-        doubt=_DOUBTS[doubt].format(file=name_of(writing.path) or "a file", project=session.project)
-        or None,
+        doubt=_DOUBTS[doubt].format(file=file, project=session.project) if doubt else None,
         decisions=[*map(_refusal, refused), *rulings][:MOST_RULINGS],
         _task=f'{asked}: "{clip(assignment.request, 240)}"',
     )

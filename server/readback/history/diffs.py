@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 
+from msgspec.structs import replace
+
 from readback.transcripts.bodies import Edit
 from readback.transcripts.tools import Hunk
 
@@ -68,6 +70,18 @@ def diff_of(edit: Edit, path: str, change: str, redact: Callable[[str], str]) ->
     if not text:
         return "", "The transcript records no content for this change."
     return header + text, "The rest of the file was not recorded, so line numbers are not real."
+
+
+def without_secrets(edit: Edit, redact: Callable[[str], str]) -> Edit:
+    return Edit(
+        edit.before and redact(edit.before),
+        edit.after and redact(edit.after),
+        tuple(
+            replace(one, old_string=redact(one.old_string), new_string=redact(one.new_string))
+            for one in edit.replacements
+        ),
+        tuple(replace(h, lines=redact("\n".join(h.lines)).split("\n")) for h in edit.hunks),
+    )
 
 
 def git_diff(

@@ -122,7 +122,23 @@ class Authorship:
         defined = defined_names("\n".join(self._code[at].text for at in missing))
         yield from self._writings.that_define(defined, self.names, until)
 
-    def _decide(self, wanted: Iterable[int]) -> dict[int, Author]:
+    def _decide(self, wanted: Sequence[int]) -> dict[int, Author]:
+        """An edit that holds a secret counts only as redacted, or a match would confirm a guess.
+
+        Redacting is slow, so it is done only to the edits that would otherwise be named.
+        """
+        while True:
+            authors = self._choose(wanted)
+            named = {id(author.writing): author.writing for author in authors.values()}
+            fresh = {key: one for key, one in named.items() if not one.is_redacted}
+            masked = {key: self._writings.redacted(one) for key, one in fresh.items()}
+            if not (masked := {key: one for key, one in masked.items() if one.is_redacted}):
+                return authors
+            for claims in self._claims.values():
+                claims[:] = (claim for claim in claims if id(claim.writing) not in masked)
+            self._hear(masked.values())
+
+    def _choose(self, wanted: Iterable[int]) -> dict[int, Author]:
         authors: dict[int, Author] = {}
         for at in wanted:
             line, claims = self._code[at], self._claims.get(at, [])

@@ -1,7 +1,7 @@
 """Reads a repository's history through git, which runs nothing that the repository configures.
 
 The only commands are `cat-file`, `diff-tree`, `config --get-regexp`, and `blame` at a commit. None
-of them reads a working file, so no clean filter applies. None runs a hook or an external diff or
+of them hashes a working file, so no clean filter applies. None runs a hook or an external diff or
 checks a signature, and into a pipe none starts a pager. The constants below shut what is left.
 """
 
@@ -124,12 +124,14 @@ class Git:
 
     def _run(self, *arguments: str, lines: Sequence[str] = ()) -> str:
         inherited = {name: value for name, value in os.environ.items() if INHERITED.match(name)}
+        # If the `.git` here is damaged, git would go on to a repository further up.
+        ceiling = {"GIT_CEILING_DIRECTORIES": os.path.dirname(self._root)}
         try:
             done = subprocess.run(
                 [self._program, *NO_MONITOR, "-C", self._root, *arguments],
                 input="".join(f"{line}\n" for line in lines).encode(errors="replace"),
                 capture_output=True,
-                env=inherited | NO_LAZY_FETCH | NO_TRANSPORT,
+                env=inherited | NO_LAZY_FETCH | NO_TRANSPORT | ceiling,
                 timeout=PATIENCE,
                 check=True,
             )

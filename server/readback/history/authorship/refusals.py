@@ -30,11 +30,10 @@ def refusals_of(
         if writings.closeness(placed.session, placed.event.path, names) != "same file":
             continue
         try:
-            replaced = [
-                one.old_string.split("\n") for one in edit_of(history, *placed).replacements
-            ]
+            replacements = edit_of(history, *placed).replacements
         except WithheldError:
-            replaced = []
+            replacements = ()
+        replaced = (history.redact(one.old_string).split("\n") for one in replacements)
         excerpts = (Excerpt(old, [True] * len(old), is_fragment=True) for old in replaced)
         matches = (match for excerpt in excerpts for match in finder.find(excerpt))
         lines = {at for match in matches if match.size >= _CONVINCING for at in match.lines}

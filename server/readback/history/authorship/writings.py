@@ -11,6 +11,7 @@ from readback.history import sql
 from readback.history.access import WithheldError, edit_of, relayed_edits, written_command
 from readback.history.authorship.checkouts import Checkout
 from readback.history.authorship.git import Revision
+from readback.history.diffs import without_secrets
 from readback.history.sql import APPLIED_CHANGE, Sql, of_kind
 from readback.history.versions import source_of_move
 from readback.history.view import History
@@ -43,6 +44,7 @@ class Writing(NamedTuple):
     edit: Edit | None = None
     command: str = ""
     """With the text in it, where no edit was recorded."""
+    is_redacted: bool = False
 
 
 class Writings:
@@ -114,6 +116,15 @@ class Writings:
         wanted = [Sql("instr(' ' || defines || ' ', ?)", f" {name} ") for name in defined]
         if wanted:
             yield from self._others(names, Period(0, until), reduce(or_, wanted[:_MOST_NAMES]))
+
+    def redacted(self, writing: Writing) -> Writing:
+        """The same one if it holds no secret. The owner could read it in the transcript anyway."""
+        if self._history.caller.owner:
+            return writing
+        redact = self._history.redact
+        edit = writing.edit and without_secrets(writing.edit, redact)
+        masked = writing._replace(edit=edit, command=redact(writing.command))
+        return writing if masked == writing else masked._replace(is_redacted=True)
 
     def committed_by(self, commit: Revision) -> Placed[Commit] | None:
         """The session's record of making a commit. After a rebase only its subject is the same."""
