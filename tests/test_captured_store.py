@@ -84,17 +84,13 @@ def test_typed_prompts_and_which_were_abandoned(captured, truth):
 @each_session
 def test_file_changes(captured, truth):
     changes = captured.items("files", "--session", truth["session_id"], "--all")
-    # Under -p, the client records nothing of what `sed -i` changed.
-    recorded = [
-        c for c in truth["files_changed"] if (truth["name"], c["tool"]) != ("edits", "Bash")
-    ]
     assert sorted(
         (c["path"], c["change"], c["tool"], c["subagent"], c["rewound"])
         for c in changes
         if c["outcome"] == "ok"
     ) == sorted(
         (c["path"], c["op"], c["tool"], c["by"] == "subagent", c.get("undone_by_rewind", False))
-        for c in recorded
+        for c in truth["files_changed"]
     )
     assert {c["id"] for c in changes if c["outcome"] != "ok"} == {
         c["tool_use_id"] for c in truth["failed_file_edits"]

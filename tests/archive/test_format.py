@@ -144,8 +144,9 @@ def test_the_index_has_nothing_that_a_bundle_cannot_say():
 @pytest.mark.parametrize("kind", [k for k in KINDS if k is not OwnCall], ids=KINDS.get)
 def test_every_field_of_an_event_survives_a_bundle(kind):
     in_the_transcript = {"number", "offset", "result_offset", "copied"}
+    in_the_transcript |= {"read_whole", "ended"}  # They serve only to recover a file's content.
     samples = {"outcome": "failed", "effect": "delete", "exit_code": 3, "from_history": False}
-    samples |= {"is_note": False, "sender": "timer"}
+    samples |= {"is_note": False, "sender": "timer", "is_powershell": False}
     samples["tool"] = "Agent" if kind is Call else "!"
     values = {
         field.name: samples.get(field.name, {str: field.name, int: 7, bool: True}.get(field.type))

@@ -18,7 +18,6 @@ from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
 from readback.errors import ReadbackError
 from tests.bench.asking import asking
@@ -103,21 +102,12 @@ def score(ask, clone):
 
 
 def milliseconds_beyond_git(ask, path):
-    """The median of five calls, each a whole pass through the gate."""
-    run, times = subprocess.run, []
-
-    def timed(*arguments, **options):
-        began = time.perf_counter()
-        try:
-            return run(*arguments, **options)
-        finally:
-            times[-1] -= time.perf_counter() - began
-
-    with mock.patch("subprocess.run", timed):
-        for _ in range(5):
-            times.append(-time.perf_counter())
-            ask("explain_code", target=str(path))
-            times[-1] += time.perf_counter()
+    """The median of five whole passes through the gate, in this process's own CPU time."""
+    times = []
+    for _ in range(5):
+        began = time.process_time()
+        ask("explain_code", target=str(path))
+        times.append(time.process_time() - began)
     return statistics.median(times) * 1000
 
 
