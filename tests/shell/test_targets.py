@@ -82,6 +82,11 @@ def test_what_powershell_writes_is_taken_out(command):
     assert "walrus" not in without_written_text(command, True)
 
 
+def test_a_powershell_command_that_writes_no_file_stays_whole():
+    command = 'git commit -m "Use Out-File <a@example.org>" 2>&1; ls > $null'
+    assert without_written_text(command, True) == command
+
+
 def may_change(command):
     return steps_that_may_change(CommandLine(without_written_text(command), "/w"), "/w/src/a.py")
 

@@ -9,11 +9,12 @@ from readback.matching import lazy
 
 _WRITES = lazy(
     r"""(?i) \b (?: (?:set|add)-content | out-file | tee(?:-object)? | export-csv | ac
-                  | (?:new-item|ni) \b .* -value | (?:write|append)all\w+ ) \b
+                  | (?:new-item|ni) \b .{0,300} -value | (?:write|append)all\w+ ) \b
       | (?<![\d=-]) > (?! & | \s* \$null )"""
 )
 _STRING = r"""@' .*? (?: \n'@ | \Z ) | @" .*? (?: \n"@ | \Z )
     | ' (?: [^'] | '' )*+ '? | " (?: [^"`] | `. | "" )*+ "?"""
+_ANY_STRING = lazy(_STRING, re.DOTALL)
 _PATH = rf"(?: {_STRING} | [^\s;|]++ )"
 _PIECE = lazy(
     rf"""(?P<kept>
@@ -35,4 +36,5 @@ def without_strings(command: str, marker: str) -> str:
             return piece["cmdlet"] + (f" {marker}" if piece["value"] else "")
         return piece["kept"] or (piece["option"] or "") + marker
 
-    return _PIECE().sub(masked, command) if _WRITES().search(command) else command
+    writes = _WRITES().search(_ANY_STRING().sub("", command))
+    return _PIECE().sub(masked, command) if writes else command

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 from readback.history.authorship.excerpts import Excerpt, Finder, TextMatch, excerpts_of, squeeze
 from readback.history.authorship.git import Git, Revision
 from readback.history.authorship.writings import Writing, Writings
-from readback.history.diffs import compare
 from readback.language.code import defined_names
 from readback.periods import DAY, FOREVER, Period
+from readback.transcripts.bodies import Edit
 
 # How many characters must agree, neighbours included, for a match...
 _NOTICED = 16  # to count at all,
@@ -58,17 +58,24 @@ def with_commits(git: Git | None, name: str, lines: list[str]) -> list[CodeLine]
     code = list(map(CodeLine, lines))
     if not git or not (blamed := git.blame(name)):
         return code
-    followed = git.blame(name, through_moves=True) or blamed
-    old, new = (
-        ["".join(text.split()) for text in side] for side in ([b.text for b in blamed], lines)
-    )
-    for start, now, size in compare(old, new).get_matching_blocks():
-        for at, here, first in zip(
-            range(now, now + size), blamed[start:], followed[start:], strict=False
-        ):
-            earlier = first.commit if first.commit != here.commit else None
-            code[at] = CodeLine(lines[at], here.commit, earlier, (here.path, first.path))
+    followed = git.blame(name, through_moves=True)
+    followed = followed if len(followed) == len(blamed) else blamed
+    for then, now in _unchanged([line.text for line in blamed], lines):
+        here, first = blamed[then], followed[then]
+        earlier = first.commit if first.commit != here.commit else None
+        code[now] = CodeLine(lines[now], here.commit, earlier, (here.path, first.path))
     return code
+
+
+def _unchanged(committed: list[str], working: list[str]) -> Iterator[tuple[int, int]]:
+    """The places of each line that both have, spacing aside."""
+    old, new = (["".join(line.split()) for line in lines] for lines in (committed, working))
+    if old == new:
+        return ((at, at) for at in range(len(old)))
+    from rapidfuzz.distance import Indel  # Slow to import, but difflib is quadratic.
+
+    blocks = Indel.opcodes(old, new).as_matching_blocks()
+    return ((block.a + at, block.b + at) for block in blocks for at in range(block.size))
 
 
 class Authorship:
@@ -93,7 +100,8 @@ class Authorship:
         self._hear(own)
         authors = self._decide(lines)
         missing = [at for at in lines if at not in authors and at in asked]
-        self._hear(self._elsewhere(missing, until))
+        telling = {text for at in missing if len(text := self._squeezed[at]) >= _NOTICED}
+        self._hear(one for one in self._elsewhere(missing, until) if _may_hold(one, telling))
         authors |= self._decide(missing)
         self._confirm(authors)
         self._fill_blanks(lines, authors)
@@ -207,6 +215,16 @@ class Authorship:
             if uses:
                 return Author(max(uses, key=lambda writing: writing.event.time), "broken off")
         return None
+
+
+def _may_hold(writing: Writing, lines: set[bytes]) -> bool:
+    """A quick test, which spares comparing most of what was written elsewhere."""
+    if writing.closeness == "same file":
+        return True
+    edit = writing.edit or Edit()
+    texts = (writing.command, edit.after or "", *(one.new_string for one in edit.replacements))
+    rows = [row[1:] for hunk in edit.hunks for row in hunk.lines]
+    return not lines.isdisjoint(squeeze([*texts, *rows]))
 
 
 def _period_before(commit: Revision | None, length: int = _RECENT) -> Period:

@@ -16,6 +16,7 @@ from readback.privacy.withheld import is_credential_file
 from readback.transcripts.repositories import project_of
 
 MAX_BYTES = 2 << 20
+MAX_LINES = 30_000
 
 
 class Checkout:
@@ -67,9 +68,10 @@ class Checkout:
                 data = file.read(MAX_BYTES + 1)
         except OSError as error:
             raise NotFoundError(f"{path} cannot be read: {error.strerror}.") from None
-        if len(data) > MAX_BYTES or b"\0" in data:
+        if len(data) > MAX_BYTES or data.count(b"\n") > MAX_LINES or b"\0" in data:
             files = self._history.caller.tool(catalog.FILES)
-            fault = "is not text" if b"\0" in data else f"is larger than {MAX_BYTES >> 20} MB"
+            too_large = f"is larger than {MAX_BYTES >> 20} MB or {MAX_LINES:,} lines"
+            fault = "is not text" if b"\0" in data else too_large
             raise UsageError(f"{path} {fault}. {files} shows who changed it.")
         text = data.decode("utf-8-sig", errors="replace")
         return text.removesuffix("\n").split("\n") if text else []

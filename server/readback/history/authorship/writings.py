@@ -15,6 +15,7 @@ from readback.history.diffs import without_secrets
 from readback.history.sql import APPLIED_CHANGE, Sql, of_kind
 from readback.history.versions import source_of_move
 from readback.history.view import History
+from readback.index.database import FILE_BITS
 from readback.model.events import Call, Change, Command, Commit, ToolUse, key_of
 from readback.model.session import Placed, Scope, Session
 from readback.paths import comparable, is_inside, loosely, name_of, relative
@@ -29,6 +30,7 @@ _MOST_OF_OTHERS = 60
 _MOST_DELEGATIONS = 12
 _MOST_SCRIPTS = 30
 _MOST_NAMES = 30
+_MOST_HASHES = 1_000
 _COMMITS_WITHIN = 600_000
 _DELEGATION = Sql("may_write AND delegates")
 _SCRIPT = of_kind(Command) & Sql("outcome IN ('ok', 'failed') AND instr(text, ?)", WRITTEN_TEXT)
@@ -230,7 +232,13 @@ class Writings:
         if not (git := self._checkout.git):
             return set()
         hashed = of_kind(Commit) & Sql("sha != ''")
-        made = self._history.events.newest(Commit, Scope(), hashed, slice(0, 2_000))
+        # One for each transcript is enough.
+        latest = Sql(
+            "number IN (SELECT max(number) FROM events WHERE ? GROUP BY number >> ?)",
+            hashed,
+            FILE_BITS,
+        )
+        made = self._history.events.newest(Commit, Scope(), latest, slice(0, _MOST_HASHES))
         projects = {f"{commit.sha}^{{commit}}": session.project for session, commit in made}
         return {projects[name] for name in git.holds(list(projects))}
 
