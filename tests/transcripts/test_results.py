@@ -39,7 +39,7 @@ def test_output_that_only_mentions_the_reminder_tag_is_whole(machine):
 )
 def test_only_a_call_that_commits_records_a_commit(machine, command, commits):
     machine.session().turn("go on").bash(command, "[main abc1234] Feed the quokka")
-    assert bool(machine.items("search", "quokka")) is commits
+    assert ("commit" in [hit["kind"] for hit in machine.items("search", "quokka")]) is commits
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ class Hit(Item):
         where = joined(
             ", ",
             self._place,
-            day(self.time) if is_brief else when(self.time),
+            when(self.time),
             not (is_brief and self.request) and clip(self.title, 70),
             self.rewound and "rewound",
             self.more and f"{self.more}+ more here",
@@ -128,7 +128,7 @@ def _notes(history: History, query: catalog.SearchQuery, results: Results) -> It
         kinds = results.bodies or BODIES
         limits = {k: limit_of_reach(history, setting_for(k), results.scope) for k in kinds}
         if searched := results.is_plain and [_NAMES[k] for k in results.bodies if not limits[k]]:
-            yield f"What was said held nothing good, so {' and '.join(searched)} were searched too."
+            yield f"Nothing good was said of it, so the search went on to {' and '.join(searched)}."
         yield from filter(None, limits.values())
 
 

@@ -108,9 +108,10 @@ def limit_of_reach(history: History, setting: Setting, scope: Scope) -> str:
         is_ours=is_own_project or (not named and extent in ("none", "session") and bool(own)),
     )
     what = "command output" if setting == "output" else "written code"
+    gained = "it" if caller.owner else _GAINED[wider]
     return (
         f"With {setting} = {extent}, {_reached(history, extent).format(what)} can be searched "
-        f"from here. The user can allow {_GAINED[wider]} with {history.how_to_set(setting, wider)}."
+        f"from here. The user can allow {gained} with {history.how_to_set(setting, wider)}."
     )
 
 
