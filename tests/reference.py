@@ -7,6 +7,7 @@ from pathlib import Path
 from readback import config
 from readback.catalog import COMMON, TOOLS
 from readback.surfaces import cli
+from readback.surfaces.helping import placeholder
 from readback.surfaces.parameters import descriptions
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
@@ -43,9 +44,8 @@ def arguments(parser):
         if isinstance(action, argparse._SubParsersAction):
             yield "{" + ",".join(action.choices) + "} ..."
         elif not action.option_strings:
-            name = action.metavar or "|".join(action.choices or [action.dest.upper()])
-            yield name if action.nargs in (None, "+") else f"[{name}]"
-        elif action.dest != "help":
+            yield placeholder(action)
+        elif action.dest != "help" and action.help != argparse.SUPPRESS:
             yield f"[{action.option_strings[-1]}]"
 
 

@@ -17,6 +17,8 @@ _AMOUNT = re.compile(
 _CLOCK = re.compile(r"(?:^|(?<=\d)t| at | )(\d{1,2}):(\d\d)(?::(\d\d))? ?([ap]m)?$")
 _SPELLINGS = ("%Y %m %d", "%b %d %Y", "%d %b %Y", "%B %d %Y", "%d %B %Y", "%Y %b %d")
 _FORMS = "today, yesterday, week, 7d, monday, 2026-12-03, Dec 3, a range A..B, or all"
+USUAL = ("today", "yesterday", "week")
+"""The periods that are commands too."""
 
 
 class Period(NamedTuple):
@@ -31,6 +33,7 @@ ALL_TIME = Period()
 
 
 def now() -> int:
+    """The only reading of the clock, so that samples can be made for a fixed moment."""
     return _milliseconds(datetime.now())
 
 
@@ -74,7 +77,7 @@ def zone() -> str:
 
 
 def day_name(day: date) -> str:
-    year = "" if day.year == date.today().year else f" {day.year}"
+    year = "" if day.year == _today().year else f" {day.year}"
     return f"{day:%a} {day.day} {day:%b}{year}"
 
 
@@ -85,7 +88,24 @@ def stamp(moment: int) -> str:
 
 def when(iso: str) -> str:
     moment = datetime.fromisoformat(iso)
-    return f"{'today' if moment.date() == date.today() else day_name(moment)} {moment:%H:%M}"
+    return f"{'today' if moment.date() == _today() else day_name(moment)} {moment:%H:%M}"
+
+
+def dated(iso: str) -> str:
+    """For what is read later, when "today" and a day without its year would mislead."""
+    moment = datetime.fromisoformat(iso)
+    return f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M}"
+
+
+def between(first: str, last: str) -> str:
+    """The days from one moment to another, with their year."""
+    start, end = (datetime.fromisoformat(iso).date() for iso in (first, last))
+    until = f"{end.day} {end:%B %Y}"
+    if start == end:
+        return f"{end:%A} {until}"
+    if start.year != end.year:
+        return f"{start.day} {start:%B %Y} to {until}"
+    return f"{start.day}{f' {start:%B}' if start.month != end.month else ''} to {until}"
 
 
 def day(iso: str) -> str:
@@ -108,6 +128,10 @@ def duration(milliseconds: float) -> str:
     return f"{hours} h {minutes} min" if hours < 48 else f"{hours // 24} days"
 
 
+def _today() -> date:
+    return local(now()).date()
+
+
 def _range(first: str, last: str) -> tuple[datetime, datetime]:
     if not first and not last:
         raise ValueError("a range needs an end")
@@ -123,7 +147,7 @@ def _range(first: str, last: str) -> tuple[datetime, datetime]:
 
 
 def _span(text: str) -> tuple[datetime, datetime]:
-    today = datetime.combine(date.today(), time())
+    today = datetime.combine(_today(), time())
     tomorrow = today + timedelta(days=1)
     if calendar := re.fullmatch("(this|last) (week|month|year)", text):
         start = _start_of(calendar[2], today)
@@ -138,7 +162,7 @@ def _span(text: str) -> tuple[datetime, datetime]:
     if amount := _AMOUNT.fullmatch(text):
         count, unit = int(amount[1]), amount[2]
         if unit in ("h", "min"):
-            return datetime.now() - timedelta(minutes=count * (60 if unit == "h" else 1)), tomorrow
+            return local(now()) - timedelta(minutes=count * (60 if unit == "h" else 1)), tomorrow
         days = timedelta(days=count * _UNIT_DAYS[unit])
         return (today - days, tomorrow - days) if amount[3] else (tomorrow - days, tomorrow)
     return _written_out(text, today)

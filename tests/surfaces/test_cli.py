@@ -4,7 +4,9 @@ import subprocess
 
 import pytest
 
-from tests.support.machine import READBACK
+from readback import periods
+from readback.surfaces import cli
+from tests.support.real import require
 
 
 @pytest.mark.parametrize(
@@ -13,10 +15,16 @@ from tests.support.machine import READBACK
         (["search", "nothing-like-it"], 0, ""),
         (["read", "9f2c"], 1, "`readback sessions` shows valid ids"),
         (["todya"], 2, "Did you mean today?"),
-        (["sessions", "--limt", "3"], 2, "readback sessions --help"),
-        (["sessions", "--limit", "0"], 2, "limit"),
+        (["help", "serach"], 2, "Did you mean search?"),
+        (["sessions", "--limt", "3"], 2, "no option --limt. Did you mean --limit?"),
+        (["search", "git", "--force"], 2, "put -- before it"),
+        (["sessions", "shop"], 2, "'shop' is more than this command takes"),
+        (["sessions", "--limit", "0"], 2, "--limit takes a whole number from 1 to 1000, not '0'"),
+        (["sessions", "--limit"], 2, "--limit needs a value"),
+        (["audit", "--limit", "few"], 2, "--limit takes a number, not 'few'"),
+        (["usage", "--by", "colour"], 2, "--by takes one of branch, day, model, project, session"),
         (["briefing", "soonish"], 2, "Use today"),
-        (["search"], 2, "query"),
+        (["search"], 2, "`readback search` needs QUERY. See `readback help search`."),
     ],
 )
 def test_exit_statuses(machine, arguments, status, said):
@@ -58,43 +66,62 @@ def test_korean_and_emoji_survive_a_legacy_code_page(machine):
     assert "점프를 고쳐줘 🎉" in machine.spawn("today", PYTHONIOENCODING="cp1252").out
 
 
-def test_the_demo_briefs_on_its_own_history_and_leaves_nothing(machine):
-    text = machine.text("demo")
-    assert "4 sessions, 2 waiting on you" in text
-    assert "permission prompt for 12 min: sh scripts/migrate.sh --apply" in text
-    assert not machine.home.exists()
+def test_help_opens_with_examples_fits_80_columns_and_hides_plumbing(machine):
+    overview = machine.text()
+    assert overview == machine.text("--help") == machine.text("help")
+    assert overview.splitlines()[2].startswith("  readback today ")
+    assert not re.search(r"^  (?:serve|hook|index) ", overview, re.MULTILINE)
+    everything = machine.text("help", "all")
+    assert set(re.findall(r"^  (?!readback)(\S+)  ", everything, re.MULTILINE)) == set(
+        cli.descriptions()
+    )
+    pages = [machine.text("help", name) for name in cli.descriptions()]
+    assert (
+        max(len(line) for page in (overview, everything, *pages) for line in page.splitlines())
+        <= 80
+    )
 
 
-def on_terminal(machine, *arguments):
-    pty = pytest.importorskip("pty", reason="needs a POSIX terminal")
-    screen, device = pty.openpty()
-    env = os.environ | machine.places.environment() | {"COLUMNS": "60", "TERM": "xterm"}
-    env.pop("NO_COLOR", None)
-    with subprocess.Popen([*READBACK, *arguments], env=env, stdout=device, stderr=device):
-        os.close(device)
-        shown = b""
-        with open(screen, "rb", buffering=0) as output:
-            try:
-                while chunk := output.read(4096):
-                    shown += chunk
-            except OSError:
-                pass
-    return shown.decode()
+def test_help_on_a_command_is_its_own_page(machine):
+    page = machine.text("HELP", "Search")
+    assert page == machine.spawn("search", "--help").out
+    assert page.index("  readback search ") < page.index("Usage:") < page.index("--when WHEN")
+    assert "--dry-run" in machine.spawn("sync", "push", "-h").out
 
 
-def test_a_terminal_gets_progress_colour_fitted_lines_a_heat_map_and_bars(machine):
-    session = machine.session().turn("Plan [bold]the[/bold] release " * 4)
-    call = session.edit("a.py", "old", "new")
-    assert "Indexing" in on_terminal(machine, "index")
-    assert "\x1b[32m+new" in on_terminal(machine, "show", call)
-    plain = re.sub(r"\x1b\[[0-9;]*m", "", on_terminal(machine, "sessions"))
-    assert max(map(len, plain.splitlines())) <= 60
-    assert "[bold]the[/bold]" in plain
-    assert "██" in on_terminal(machine, "patterns")
-    session.wait(seconds=9).reply("It is planned.")
-    assert "██" in on_terminal(machine, "usage")
-    assert "█" not in machine.text("usage")
-    assert "\x1b" not in machine.text("show", call) + machine.text("patterns")
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("res", ["resume"]),
+        ("usage --b", ["--by"]),
+        ("usage --by b", ["branch"]),
+        ("sessions --when y", ["yesterday"]),
+        ("export --format h", ["html"]),
+        ("sync pu", ["push", "pull"]),
+        ("help sea", ["search"]),
+        ("ser", []),
+    ],
+)
+def test_bash_completes_commands_options_and_values(machine, typed, offered):
+    script = machine.text("completion", "bash")
+    script += f"\nCOMP_WORDS=(readback {typed}); COMP_CWORD={len(typed.split())}; _shtab_readback"
+    script += '\necho "${COMPREPLY[@]}"'
+    done = subprocess.run([require("bash")], input=script, capture_output=True, text=True)
+    assert done.stdout.split() == offered
+
+
+@pytest.mark.parametrize("shell", ["zsh", "fish", "PowerShell"])
+def test_other_shells_get_a_script_too(machine, shell):
+    assert "with-diffs" in machine.text("completion", shell)
+
+
+def test_a_headline_names_only_what_narrows_the_answer(machine):
+    machine.session().turn("Plan the release")
+    assert machine.text("sessions").startswith("1 session\n")
+    assert machine.text("sessions", "--project", "shop").startswith("shop: 1 session\n")
+    assert periods.zone() in machine.text("today")
+    assert periods.zone() not in machine.text("briefing", "2020-01-01")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows cannot delete a working folder")

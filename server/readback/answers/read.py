@@ -17,7 +17,7 @@ from readback.model.events import Brief, Compaction, Decision, Event, Reply, Tri
 from readback.model.session import Session
 from readback.model.turns import role_of, text_of
 from readback.periods import stamp, when
-from readback.text import count, indent
+from readback.text import count, indent, whole_words
 
 _BEFORE, _AFTER = 3, 8
 _ENDING = 200
@@ -38,13 +38,18 @@ class TurnItem(Item):
         rest = self.text[self._from :]
         shown = rest.encode()[: self._bytes or None].decode(errors="ignore")
         if len(shown) < len(rest):
+            shown = whole_words(rest, len(shown))
             # What a long prompt asks, or a long reply concludes, is often at its end.
-            ending = "" if self.role == "tool" else f" …{rest[len(shown) :][-_ENDING:]}"
+            last_words = whole_words(rest[len(shown) :][::-1], _ENDING)[::-1]
+            ending = "" if self.role == "tool" else f" …{last_words}"
             more = count(len(rest) - len(shown), "more character")
             shown += f"… [{more}: {self.ref}+{self._from + len(shown)}]{ending}"
         label = self.kind if self.kind in ("plan", "question", "brief") else self.role
         rewound = ", rewound" if self.rewound else ""
         return f"{self.ref}  {label}{rewound}, {when(self.time)}: {indent(shown)}"
+
+    def is_markdown(self) -> bool:
+        return self.role in ("assistant", "subagent", "summary") or self.kind == "plan"
 
 
 def answer(history: History, query: catalog.ReadQuery) -> Answer:

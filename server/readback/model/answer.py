@@ -46,6 +46,14 @@ class Item(Struct, gc=False):
         """A command in its lines that people copy, so that a terminal must not break it up."""
         return ""
 
+    def lit(self) -> Sequence[str]:
+        """The words in its lines that a terminal highlights."""
+        return getattr(self, "matches", ())
+
+    def is_markdown(self) -> bool:
+        """Whether its lines quote Markdown, whose marks a terminal shows as styles."""
+        return False
+
 
 class Fact(Item):
     """A labelled line of a report."""

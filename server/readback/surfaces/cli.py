@@ -3,19 +3,38 @@
 import argparse
 import io
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NoReturn
 
 from readback import __version__
 from readback.errors import UsageError
+from readback.surfaces import helping
+
+_ABOUT_COMPLETION = "Print the script that makes a shell complete commands and options."
+_SHELLS = ("bash", "zsh", "fish", "powershell")
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        if message.startswith("unrecognized arguments"):
-            message += " (to pass that as text, put -- before it)"
-        raise UsageError(f"{message}. See `{self.prog} --help`.")
+        hint = ""
+        if stray := re.match(r"unrecognized arguments: (-[^\s=]*)?(.*)", message, re.DOTALL):
+            option, words = stray.groups()
+            if option:
+                message = f"There is no option {option[:60]}"
+                hint = _did_you_mean(option, self._option_string_actions)
+                if any(action.nargs == "*" for action in self._actions):
+                    hint += " To pass it as text, put -- before it."
+            else:
+                message = f"'{words[:60]}' is more than this command takes"
+        message = re.sub(r"^argument (\S+): expected .*", r"\1 needs a value", message)
+        message = re.sub(r"^argument (\S+): invalid int value:", r"\1 takes a number, not", message)
+        raise UsageError(f"{message.removeprefix('argument ')}.{hint} See `{self.prog} --help`.")
+
+    def format_help(self) -> str:
+        return helping.page_for(self)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -33,52 +52,108 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         from readback.gate.gate import Gate
         from readback.places import Places
+        from readback.surfaces.plain_text import tell
 
         failure = Gate(Places.find(), "cli").explain(error)
-        print(f"readback: {failure}", file=sys.stderr)
+        tell(f"readback: {failure}")
         return failure.exit_status
 
 
 def descriptions() -> dict[str, str]:
+    """Of every command, by its name."""
     from readback.surfaces.controls import CONTROLS
     from readback.surfaces.questions import QUESTIONS
 
-    return {name: q.about for name, q in QUESTIONS.items()} | {
-        name: c.about for name, c in CONTROLS.items()
-    }
+    commands = {name: command.about for name, command in (QUESTIONS | CONTROLS).items()}
+    return commands | {"completion": _ABOUT_COMPLETION}
 
 
 def parser_for(command: str) -> argparse.ArgumentParser:
-    from readback.surfaces import controls, questions
-
-    parser = _Parser(f"readback {command}", description=descriptions()[command], allow_abbrev=False)
-    if command in questions.QUESTIONS:
-        questions.add_options(command, parser)
-    elif add_options := controls.CONTROLS[command].add_options:
-        add_options(parser)
+    parser = _Parser(f"readback {command}", allow_abbrev=False)
+    _declare(command, parser)
     return parser
 
 
-def _run(arguments: list[str]) -> int:
-    command = arguments[0].lower() if arguments else "--help"
+def _declare(command: str, parser: argparse.ArgumentParser) -> None:
+    from readback.surfaces import questions
+
+    if command in questions.QUESTIONS:
+        parser.description = questions.QUESTIONS[command].about
+        questions.add_options(command, parser)
+    elif command == "completion":
+        parser.description = _ABOUT_COMPLETION
+        parser.add_argument(
+            "shell", type=str.lower, choices=_SHELLS, metavar="SHELL", help=", ".join(_SHELLS)
+        )
+    else:
+        from readback.surfaces.controls import CONTROLS
+
+        parser.description, _, add_options = CONTROLS[command]
+        if add_options:
+            add_options(parser)
+
+
+def _run(arguments: list[str], *, in_demo: bool = False) -> int:
+    command, *rest = arguments or ["help"]
+    command = command.lower()
     if command in ("--version", "-v"):
         print(f"readback {__version__}")
         return 0
-    known = descriptions()
     if command in ("--help", "-h", "help"):
-        lines = [
-            f"  {name:12} {about.partition('. ')[0].rstrip('.')}" for name, about in known.items()
-        ]
-        print("usage: readback COMMAND [--help]\n", *lines, sep="\n")
-        return 0
-    if command not in known:
-        from difflib import get_close_matches
+        return _help([word.lower() for word in rest if word not in ("--help", "-h", "help")])
+    from readback.surfaces import questions
 
-        hint = "".join(f" Did you mean {near}?" for near in get_close_matches(command, known, n=1))
-        raise UsageError(f"There is no command '{command[:60]}'.{hint} See `readback --help`.")
-    from readback.surfaces import controls, questions
-
-    parser = parser_for(command)
     if command in questions.QUESTIONS:
-        return questions.run(command, questions.parse(command, parser, arguments[1:]))
-    return controls.CONTROLS[command].run(parser.parse_args(arguments[1:]))
+        return questions.run(command, questions.parse(command, parser_for(command), rest))
+    from readback.surfaces.controls import CONTROLS
+
+    options = parser_for(_known(command)).parse_args(rest)
+    if command == "completion":
+        print(_completion_script(options.shell))
+        return 0
+    options.in_demo, options.run_command = in_demo, partial(_run, in_demo=True)
+    return CONTROLS[command].run(options)
+
+
+def _known(command: str) -> str:
+    if command not in (known := descriptions()):
+        hint = _did_you_mean(command, known)
+        raise UsageError(f"There is no command '{command[:60]}'.{hint} See `readback help`.")
+    return command
+
+
+def _did_you_mean(typed: str, names: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    near = get_close_matches(typed, list(names), n=1, cutoff=0.75)
+    return f" Did you mean {near[0]}?" if near else ""
+
+
+def _help(topic: list[str]) -> int:
+    from readback.surfaces.plain_text import say
+
+    if topic in ([], ["all"]):
+        say(helping.overview(with_plumbing=bool(topic)))
+    else:
+        say(parser_for(_known(topic[0])).format_help().rstrip())
+    return 0
+
+
+def _completion_script(shell: str) -> str:
+    import shtab
+
+    root = argparse.ArgumentParser("readback")
+    commands = root.add_subparsers()
+    listed = helping.summaries()
+    for name, summary in listed.items():
+        _declare(name, parser := commands.add_parser(name, help=summary))
+        parser.description = summary
+        for action in parser._actions:
+            # These parsers only describe the commands, so a choice here restricts nothing.
+            action.choices = action.choices or getattr(action, "suggestions", None)
+            if action.metavar in ("PATH", "FILE"):
+                action.complete = shtab.FILE  # type: ignore[attr-defined]
+    commands.add_parser("help", help="show a command's options").add_argument(
+        "command", nargs="?", choices=list(listed)
+    )
+    return shtab.complete(root, shell)

@@ -29,11 +29,14 @@ def descriptions(tool: Tool) -> dict[str, str]:
         for part in get_args(kind):
             if isinstance(part, msgspec.Meta) and part.description:
                 described[name] = part.description
-        if choices := [
-            c for k in (kind, *get_args(kind)) if get_origin(k) is Literal for c in get_args(k)
-        ]:
-            described[name] = ", ".join(choices)
+        if values := choices(tool, name):
+            described[name] = ", ".join(values)
     return described
+
+
+def choices(tool: Tool, name: str) -> list[str]:
+    kind = _types(tool)[name]
+    return [c for k in (kind, *get_args(kind)) if get_origin(k) is Literal for c in get_args(k)]
 
 
 def is_switch(tool: Tool, name: str) -> bool:

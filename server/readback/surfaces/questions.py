@@ -3,16 +3,16 @@
 import argparse
 import sys
 from contextlib import closing
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from readback import catalog
+from readback import catalog, periods
 from readback.catalog import COMMON, MAX_TRACEBACK, TOOLS, Tool
-from readback.gate.gate import Gate
+from readback.gate.gate import Gate, Response
 from readback.model.audience import Audience
 from readback.paths import absolute
 from readback.places import Places
 from readback.surfaces import terminal
-from readback.surfaces.parameters import descriptions, is_switch
+from readback.surfaces.parameters import choices, descriptions, is_switch
 
 
 class QuestionCommand(NamedTuple):
@@ -35,22 +35,52 @@ QUESTIONS = {
     },
 }
 _FREE_TEXT = ("query", "error", "text")
+_PLACEHOLDERS = {"limit": "N", "offset": "N", "last": "N", "also": "WORDS", "by": "WHAT"}
+_HELPS = {
+    "query": "a question, keywords or filters",
+    "error": "an error line, a traceback or a description; - reads standard input",
+    "path": "the file's path, or the end of it",
+}
+"""For the parameters that a model understands from their tool's description."""
+_USUAL_VALUES = {"when": [*periods.USUAL, "month", "all"], "session": ["last"]}
 
 
 def add_options(command: str, parser: argparse.ArgumentParser) -> None:
     tool, fixed, _ = QUESTIONS[command]
-    helps = COMMON | descriptions(tool)
     if tool.argument and tool.argument not in fixed:
-        parser.add_argument(
-            "words", nargs="*", metavar=tool.argument.upper(), help=helps.get(tool.argument)
+        words = parser.add_argument(
+            "words", nargs="*", metavar=tool.argument.upper(), help=_help(tool, tool.argument)
         )
-    for name in tool.query.__struct_fields__:
-        if name not in fixed and (name != tool.argument or name in COMMON):
-            action = (
-                "store_true" if is_switch(tool, name) else "append" if name == "also" else "store"
-            )
-            parser.add_argument(f"--{name}", action=action, help=helps.get(name))
+        _suggest(words, tool, tool.argument)
+    names = [name for name in tool.query.__struct_fields__ if name not in fixed]
+    own = [name for name in names if name not in COMMON and name != tool.argument]
+    add_parameters(parser, tool, *own, *(name for name in COMMON if name in names))
     parser.add_argument("--json", action="store_true", help="print items, total and notes as JSON")
+    parser.add_argument("--no-pager", action="store_true", help="never open a pager")
+
+
+def add_parameters(parser: argparse.ArgumentParser, tool: Tool, *names: str) -> None:
+    """As options. Their values are left for the gate to check."""
+    for name in names:
+        if is_switch(tool, name):
+            parser.add_argument(f"--{name}", action="store_true", help=_help(tool, name))
+            continue
+        option = parser.add_argument(
+            f"--{name}",
+            action="append" if name == "also" else "store",
+            metavar=_PLACEHOLDERS.get(name, name.upper()),
+            help=_help(tool, name),
+        )
+        _suggest(option, tool, name)
+
+
+def _help(tool: Tool, name: str) -> str:
+    return (COMMON | _HELPS | descriptions(tool)).get(name, "")
+
+
+def _suggest(action: argparse.Action, tool: Tool, name: str) -> None:
+    """For shell completion."""
+    action.suggestions = _USUAL_VALUES.get(name) or choices(tool, name) or None  # type: ignore[attr-defined]
 
 
 def parse(
@@ -66,25 +96,32 @@ def parse(
     )
 
 
-def run(command: str, options: argparse.Namespace, places: Places | None = None) -> int:
+def run(command: str, options: argparse.Namespace) -> int:
     tool, arguments = QUESTIONS[command].tool, vars(options) | QUESTIONS[command].fixed
-    as_json = bool(arguments.pop("json"))
+    as_json, may_page = bool(arguments.pop("json")), not arguments.pop("no_pager")
     words = [word.strip() for word in arguments.pop("words", ())]
     if words == ["-"]:
         words = [sys.stdin.buffer.read(4 * MAX_TRACEBACK).decode(errors="replace")]
     if words:
         arguments[tool.argument] = " ".join(words)
-    audience = Audience.from_environment()._replace(folder=absolute("."), wants_json=as_json)
-    with (
-        terminal.progress_bar() as progress,
-        closing(Gate(places or Places.find(), "cli", progress=progress)) as gate,
-    ):
-        response = gate.ask(tool, arguments, audience)
+    response = ask(tool, arguments, as_json=as_json)
     if as_json or not response.caller.owner:
         print(response.text)
     else:
-        terminal.show(response)
+        terminal.show(response, may_page=may_page)
     return 0
+
+
+def ask(tool: Tool, arguments: dict[str, Any], *, as_json: bool) -> Response:
+    with (
+        terminal.progress_bar() as progress,
+        closing(Gate(Places.find(), "cli", progress=progress)) as gate,
+    ):
+        return gate.ask(tool, arguments, audience(as_json=as_json))
+
+
+def audience(*, as_json: bool) -> Audience:
+    return Audience.from_environment()._replace(folder=absolute("."), wants_json=as_json)
 
 
 def _is_text(word: str) -> bool:

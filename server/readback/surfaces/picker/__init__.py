@@ -1,0 +1,1 @@
+"""The full-screen picker of `readback resume`: its state, its panes and its keys."""
