@@ -21,7 +21,7 @@ from readback.model import events
 from readback.model.answer import Answer
 from readback.model.effort import Stretch
 from readback.model.events import Change, Command, Event
-from readback.model.exported import Body, Moment, SessionReport, TaskReport
+from readback.model.exported import Moment, SessionReport, ShownBody, TaskReport
 from readback.model.session import Scope, Session, project_names
 from readback.model.task import Task
 from readback.model.turns import result_of, role_of, text_of
@@ -209,7 +209,7 @@ class _Teller:
             return written_command(self._history, self._session, command)
         return command.text
 
-    def _output(self, command: Command) -> Body | None:
+    def _output(self, command: Command) -> ShownBody | None:
         if not self._query.output:
             return None
         try:
@@ -218,7 +218,7 @@ class _Teller:
             return _withheld(error)
         return _body(self._history.redact(output))
 
-    def _diff(self, change: Change) -> Body | None:
+    def _diff(self, change: Change) -> ShownBody | None:
         if not self._query.diffs or change.inferred:
             return None
         try:
@@ -229,12 +229,12 @@ class _Teller:
         return _body(diff[diff.find("\n@@") + 1 :])  # Its header holds the file's whole path.
 
 
-def _withheld(error: WithheldError) -> Body:
+def _withheld(error: WithheldError) -> ShownBody:
     """The advice after the first sentence is for the owner, and names their folders."""
-    return Body(note=str(error).partition(". ")[0].rstrip(".") + ".")
+    return ShownBody(note=str(error).partition(". ")[0].rstrip(".") + ".")
 
 
-def _body(text: str) -> Body | None:
+def _body(text: str) -> ShownBody | None:
     """A long one keeps its head and its tail."""
     lines = [
         line if len(line) <= _BODY_LINE else f"{line[:_BODY_LINE]}…"
@@ -242,7 +242,7 @@ def _body(text: str) -> Body | None:
     ]
     if (extra := len(lines) - _BODY_LINES) > 0:
         lines[_BODY_LINES // 2 : -_BODY_LINES // 2] = [f"[{count(extra, 'line')} left out]"]
-    return Body("\n".join(lines)) if text.strip() else None
+    return ShownBody("\n".join(lines)) if text.strip() else None
 
 
 def _part_of(stretches: list[Stretch], start: int, end: int) -> list[Stretch]:

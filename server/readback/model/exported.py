@@ -8,7 +8,7 @@ from readback.model.answer import Item
 from readback.model.effort import Stretch
 
 
-class Body(Struct):
+class ShownBody(Struct):
     """A diff, or a command's output."""
 
     text: str = ""
@@ -27,7 +27,7 @@ class Moment(Struct):
     error: str = ""
     added: int = 0
     removed: int = 0
-    body: Body | None = None
+    body: ShownBody | None = None
 
 
 class TaskReport(Struct):
