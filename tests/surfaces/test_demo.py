@@ -59,7 +59,7 @@ def test_it_holds_each_kind_of_thing(machine):
     assert {one["kind"] for one in items("patterns")} >= {"correction", "error", "workflow", "file"}
     assert {one["kind"] for one in items("secrets")} == {"github", "stripe"}
     assert all(row["active_seconds"] and row["output"] for row in items("usage"))
-    assert items("recover", "src/worker.py")[0]["exact"]
+    assert "def delay(attempt):" in items("recover", "src/worker.py")[0]["content"]
 
 
 def test_a_reference_from_one_run_works_in_the_next_also_without_git(machine, monkeypatch):
