@@ -121,6 +121,16 @@ class SecretsQuery(Scoped, kw_only=True):
     pass
 
 
+class ResumeQuery(Scoped, kw_only=True):
+    query: Name = ""
+
+
+class ExportQuery(Scoped, kw_only=True):
+    turns: bool = True
+    diffs: bool = False
+    output: bool = False
+
+
 class NewSessionQuery(Query, kw_only=True):
     pass
 
@@ -254,6 +264,10 @@ SECRETS = Tool(
     SecretsQuery,
     "The credentials that lie in your transcripts, and so need rotating. Never shows a value.",
 )
+
+# What the picker and the export ask. They are not offered either.
+RESUME = Tool("resume", "resume", ResumeQuery, argument="query")
+EXPORT = Tool("export", "export", ExportQuery, argument="session", by_period=True)
 
 # What the hooks ask. They are not offered to anyone, and are named for the audit log.
 NEW_SESSION = Tool("session_start", "hook", NewSessionQuery)

@@ -184,7 +184,7 @@ def test_with_no_episode_search_answers(machine):
     machine.session().turn("What is left to do?", f"Some guests get {ERROR} at checkout.")
     fix = only_fix(machine)
     assert (fix["status"], fix["steps"], fix["verified"]) == ("mentioned", [], False)
-    assert "no fix was found, but 1 mention" in machine.text("fix", ERROR)
+    assert "No fix was found, but 1 mention" in machine.text("fix", ERROR)
 
 
 @pytest.mark.parametrize(

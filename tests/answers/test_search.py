@@ -249,7 +249,7 @@ def test_decisions_are_quoted_with_who_made_them(machine):
 
 def test_what_a_compaction_took_from_this_very_turn_is_found(machine):
     caller = machine.session().turn("Tune the cache", "The quokka key is too long.")
-    assert "nothing found" in machine.tool("search_history", caller=caller, query="quokka").text
+    assert "Nothing found" in machine.tool("search_history", caller=caller, query="quokka").text
     caller.user("Summary: tuning", isCompactSummary=True)
     assert "too long" in machine.tool("search_history", caller=caller, query="quokka").text
 

@@ -24,7 +24,8 @@ def files() -> dict[str, bytes]:
     """By path in the project. A checkout and an installed copy give the same."""
     source = declared()
     package = Path(readback.__file__).parent
-    found = {f"server/readback/{name}": data for name, data in _files_in(package, "*.py")}
+    sources = (*_files_in(package, "*.py"), *_files_in(package, "*.jinja"))
+    found = {f"server/readback/{name}": data for name, data in sources}
     wheel = source["tool"]["hatch"]["build"]["targets"]["wheel"]
     for name, target in wheel["force-include"].items():
         if shipped(name).is_dir():

@@ -56,6 +56,12 @@ def answer(history: History, query: catalog.Query) -> Answer:  # noqa: C901
         case catalog.SecretsQuery():
             from readback.answers import secrets
             return secrets.answer(history, query)
+        case catalog.ResumeQuery():
+            from readback.answers import resume
+            return resume.answer(history, query)
+        case catalog.ExportQuery():
+            from readback.answers import export
+            return export.answer(history, query)
         case catalog.NewSessionQuery():
             from readback.answers import reminders
             return reminders.for_new_session(history)

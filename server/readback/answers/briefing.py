@@ -19,7 +19,7 @@ from readback.model.answer import WAITING_HEADING, Answer, Item
 from readback.model.effort import Stretch
 from readback.model.session import Session, project_names
 from readback.periods import Period, working_time
-from readback.text import clip, count, joined
+from readback.text import clip, count, headed, joined
 
 _PAGE, _ROOM = 25, 9_000
 _MOST_TASKS, _LINE, _LONG_LINE = 6, 125, 175
@@ -99,9 +99,11 @@ def answer(history: History, query: catalog.BriefingQuery) -> Answer:
     names = project_names({session.project for session in (*active, *waiting)})
     items = _Layout(history, entries, names, scope.period, goes_by_day).items(listed[page])
     projects = Counter(session.project for session in active)
-    headline = (
-        f"{scope.label} ({periods.zone()}): {count(len(projects), 'project')}, "
-        f"{count(len(active), 'session')}, {len(waiting) or 'none'} waiting on you"
+    shows_a_time = any(not item.about.waiting or item.about.state == "asked" for item in items)
+    headline = headed(
+        joined(" ", scope.label, shows_a_time and scope.label and f"({periods.zone()})"),
+        f"{count(len(projects), 'project')}, "
+        f"{count(len(active), 'session')}, {len(waiting) or 'none'} waiting on you",
     )
     if len(listed) > len(items):
         busiest = ", ".join(f"{names[p]} {n}" for p, n in projects.most_common(12))

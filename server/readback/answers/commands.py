@@ -12,7 +12,7 @@ from readback.paths import relative
 from readback.periods import stamp, when
 from readback.shell.editors import MAY_EDIT
 from readback.shell.written import WRITTEN_TEXT
-from readback.text import clip, count, joined
+from readback.text import clip, count, headed, joined
 
 
 class CommandItem(Item):
@@ -65,10 +65,10 @@ def answer(history: History, query: catalog.CommandsQuery) -> Answer:
     )
     items = [_item(history, *placed) for placed in found]
     if total is None:
-        headline = f"{scope.label}: the newest {noun}s that match"
+        headline = headed(scope.label, f"the newest {noun}s that match")
         return Answer(headline, items, page.stop + 1, [], page.start, paging="open")
     notes = [] if total else [why_empty(history, scope)]
-    return Answer(f"{scope.label}: {count(total, noun)}", items, total, notes, page.start)
+    return Answer(headed(scope.label, count(total, noun)), items, total, notes, page.start)
 
 
 def _text(history: History, session: Session, event: Command) -> str:

@@ -9,7 +9,7 @@ from readback.model.events import Change
 from readback.model.session import Session
 from readback.model.turns import describe_change, goal_of, result_of
 from readback.periods import stamp, when
-from readback.text import clip, count
+from readback.text import clip, count, headed
 
 
 class FileItem(Item):
@@ -52,7 +52,7 @@ def answer(history: History, query: catalog.FilesQuery) -> Answer:
     notes = [] if total else [why_empty(history, scope)]
     if any(item.rewound for item in items):
         notes.append("A rewound change may have been undone: the transcript does not say.")
-    return Answer(f"{scope.label}: {count(total, 'file change')}", items, total, notes, page.start)
+    return Answer(headed(scope.label, count(total, "file change")), items, total, notes, page.start)
 
 
 def _item(history: History, session: Session, event: Change) -> FileItem:

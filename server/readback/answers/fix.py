@@ -15,7 +15,7 @@ from readback.model.events import Call, Change, Command, Event, ToolUse
 from readback.model.turns import role_of, text_of
 from readback.periods import stamp, when
 from readback.shell.variants import difference
-from readback.text import clip, count, joined
+from readback.text import clip, count, headed, joined
 
 _SHOWN_STEPS = 5
 _VERDICTS = {
@@ -74,14 +74,14 @@ def answer(history: History, query: catalog.FixQuery) -> Answer:
     statuses = [trail.status for _, trail in found]
     if not found:
         wider = f"{history.caller.tool(catalog.SEARCH)} also gives weaker matches."
-        headline = f"{scope.label}: no failure or mention like this was found"
+        headline = headed(scope.label, "no failure or mention like this was found")
         return Answer(headline, [], 0, [coverage(history), wider])
     if "mentioned" in statuses:
         summary = f"no fix was found, but {count(len(found), 'mention')} like this"
     else:
         failures = count(len(found), "earlier failure")
         summary = f"{failures} like this, {statuses.count('verified')} with a verified fix"
-    return Answer(f"{scope.label}: {summary}", items, len(found), [], page.start, paging="open")
+    return Answer(headed(scope.label, summary), items, len(found), [], page.start, paging="open")
 
 
 def _item(match: ErrorMatch, trail: Trail) -> FixItem:

@@ -10,7 +10,7 @@ from readback.history.recurrences import NEWEST, Quote, Recurrences
 from readback.history.view import History
 from readback.model.answer import Answer, Item
 from readback.model.session import place
-from readback.text import clip, count
+from readback.text import clip, count, headed
 
 _HEADINGS = {
     "correction": "What the user keeps telling Claude (a standing wish belongs in CLAUDE.md)",
@@ -74,5 +74,5 @@ def answer(history: History, query: catalog.PatternsQuery) -> Answer:
         )
     shown = items[query.offset :][: query.limit]
     activity = recurring.activity() if history.caller.owner else []
-    headline = f"{scope.label}: what recurs"
+    headline = headed(scope.label, "what recurs")
     return Answer(headline, shown, len(items), notes, query.offset, activity=activity)

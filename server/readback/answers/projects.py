@@ -7,7 +7,7 @@ from readback.history.view import History
 from readback.model.answer import Answer, Item
 from readback.model.session import place
 from readback.periods import day, stamp
-from readback.text import count
+from readback.text import count, headed
 
 
 class ProjectItem(Item):
@@ -29,5 +29,5 @@ def answer(history: History, query: catalog.ProjectsQuery) -> Answer:
         ProjectItem(project, place(project), sessions, stamp(first), stamp(last))
         for project, sessions, first, last in rows[page]
     ]
-    headline = f"{scope.label}: {count(len(rows), 'project')}"
+    headline = headed(scope.label, count(len(rows), "project"))
     return Answer(headline, items, len(rows), [] if rows else [coverage(history)], page.start)

@@ -18,7 +18,7 @@ from readback.model.session import Placed
 from readback.model.turns import clip_quote, role_of
 from readback.paths import relative
 from readback.periods import day, stamp, when
-from readback.text import clip, indent, joined
+from readback.text import clip, headed, indent, joined
 
 _PAGE, _ROOM = 10, 3_800
 _PLAINLY_WORSE = 0.5
@@ -81,7 +81,7 @@ def answer(history: History, query: catalog.SearchQuery) -> Answer:
         results = search.with_bodies(results, page.stop)
     notes, label = list(_notes(history, query, results)), results.scope.label
     if not results.found:
-        return Answer(f"{label}: nothing found", [], 0, [*notes, coverage(history)])
+        return Answer(headed(label, "nothing found"), [], 0, [*notes, coverage(history)])
     shown = results.found[page]
     if history.caller.budgeted and not (query.limit or query.offset or search.lists_all):
         shown = _worthwhile(shown)
@@ -95,7 +95,7 @@ def answer(history: History, query: catalog.SearchQuery) -> Answer:
         else f"{order} matches, one for each session"
     )
     room = 6_000 if results.bodies or decided else _ROOM
-    return Answer(f"{label}: {which}", hits, results.total, notes, page.start, room, "open")
+    return Answer(headed(label, which), hits, results.total, notes, page.start, room, "open")
 
 
 def _worthwhile(hits: list[Found]) -> list[Found]:

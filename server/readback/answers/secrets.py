@@ -8,7 +8,7 @@ from readback.history.view import History
 from readback.model.answer import Answer, Item
 from readback.model.session import place
 from readback.periods import day, stamp
-from readback.text import count, joined
+from readback.text import count, headed, joined
 
 _ADVICE = (
     "readback masks these, but Claude Code's transcripts hold them as they are, and they were "
@@ -49,7 +49,7 @@ def answer(history: History, query: catalog.SecretsQuery) -> Answer:
     scope, page = resolve(history, query), query.page(budgeted=False, default=200)
     found = credentials(history, scope)
     items = [_item(history, credential) for credential in found[page]]
-    headline = f"{scope.label}: {count(len(found), 'credential')} in the transcripts"
+    headline = headed(scope.label, f"{count(len(found), 'credential')} in the transcripts")
     notes = [_ADVICE, _LIMITS] if found else [_LIMITS]
     return Answer(headline, items, len(found), notes, page.start)
 

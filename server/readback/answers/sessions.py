@@ -10,7 +10,7 @@ from readback.history.view import History
 from readback.model.answer import Answer, Item
 from readback.model.session import Session, place
 from readback.periods import duration, stamp, when
-from readback.text import clip, count, joined
+from readback.text import clip, count, headed, joined
 from readback.transcripts.layout import resume_command
 
 _DIALOGS = {
@@ -124,5 +124,5 @@ def answer(history: History, query: catalog.SessionsQuery) -> Answer:
     total = len(found) if query.state else history.sessions.count(scope)
     shown = found[page] if query.state else found
     items = [session_item(history, session, state_of(history, session)) for session in shown]
-    headline = f"{scope.label}: {count(total, 'session')}{suffix}"
+    headline = headed(scope.label, f"{count(total, 'session')}{suffix}")
     return Answer(headline, items, total, [] if total else [coverage(history)], page.start)

@@ -10,7 +10,7 @@ from readback.history.view import History
 from readback.model.answer import Answer, Item
 from readback.model.session import Scope, Session, project_names
 from readback.periods import day, working_time
-from readback.text import clip, count
+from readback.text import clip, count, rounded
 
 _UNKNOWN = {"branch": "(no branch)", "model": "(not recorded)"}
 
@@ -34,7 +34,7 @@ class UsageItem(Item):
         some = f" for {self._priced} of {self.sessions}" if self._priced < self.sessions else ""
         cost = "" if self.dollars is None else f"  ${self.dollars:,.2f}{some}"
         return (
-            _row(working_time(self.active_seconds * 1000), *map(_rounded, tokens))
+            _row(working_time(self.active_seconds * 1000), *map(rounded, tokens))
             + f"  {self._label}{cost}"
         )
 
@@ -85,8 +85,9 @@ def answer(history: History, query: catalog.UsageQuery) -> Answer:
         for name, amount in ((name, totals[name]) for name in order[page])
     ]
     headline = (
-        f"{scope.label}, by {by}: {working_time(whole.milliseconds)} active and "
-        f"{_rounded(whole.output)} output tokens in {count(len(divided), 'session')}"
+        f"{f'{scope.label}, by' if scope.label else 'By'} {by}: "
+        f"{working_time(whole.milliseconds)} active and "
+        f"{rounded(whole.output)} output tokens in {count(len(divided), 'session')}"
     )
     notes = (
         ["Active time leaves out pauses of over five minutes."] if totals else [coverage(history)]
@@ -117,10 +118,3 @@ def _label(name: str, by: str, sessions: dict[str, Session]) -> str:
 
 def _row(time: str, *tokens: str) -> str:
     return f"{time:>14}" + "".join(f"{amount:>9}" for amount in tokens)
-
-
-def _rounded(tokens: int) -> str:
-    for size, unit in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
-        if tokens >= size:
-            return f"{tokens / size:.1f}{unit}"
-    return str(tokens)

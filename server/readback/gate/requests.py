@@ -30,9 +30,10 @@ def parse(tool: Tool, arguments: dict[str, Any], *, as_command: bool) -> Query:
     }
     try:
         query = msgspec.convert(given, tool.query, strict=False)
-    except msgspec.ValidationError as error:
-        problem = re.sub(r"`\$\.(\w+)", r"`\1", str(error)).replace("Object missing", "Missing")
-        raise UsageError(f"{problem}. Correct that parameter of {asked}.") from None
+    except msgspec.ValidationError:
+        from readback.gate.complaints import complaint
+
+        raise complaint(tool, given, as_command=as_command) from None
     periods.parse(getattr(query, "when", ""))
     return query
 

@@ -163,10 +163,10 @@ class Scope(NamedTuple):
 
     @property
     def label(self) -> str:
+        """Empty for the whole history."""
+        period = self.period != ALL_TIME and self.period.label
         names = clip(", ".join(dict.fromkeys(map(place, self.projects))), 80)
-        return joined(
-            ", ", self.period.label, names, self.session and f"session {self.session.short}"
-        )
+        return joined(", ", period, names, self.session and f"session {self.session.short}")
 
 
 def place(project: str, machine: str = "") -> str:

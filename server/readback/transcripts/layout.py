@@ -89,15 +89,18 @@ def is_client_file(path: str) -> bool:
 def resume_command(session: Session) -> str:
     if session.origin != "transcript" or not re.fullmatch(r"\w[\w-]*", session.id, re.ASCII):
         return ""
-    # The client resumes a session from anywhere, so a folder that is gone need not stop it.
-    folder = next(filter(_may_exist, (session.folder, session.home_project)), "")
-    if not folder:
+    if not (folder := resume_folder(session)):
         return f"claude --resume {session.id}"
     folder = f"./{folder}" if folder.startswith("-") else folder
     if flavour(folder).sep == "/":
         return f"cd {quoted(folder)} && claude --resume {session.id}"
     # PowerShell's `cd` takes brackets for a wildcard, even in quotes.
     return f"cd {'-LiteralPath ' * ('[' in folder)}{quoted(folder)}; claude --resume {session.id}"
+
+
+def resume_folder(session: Session) -> str:
+    """The client resumes a session from anywhere, so a folder that is gone need not stop it."""
+    return next(filter(_may_exist, (session.folder, session.home_project)), "")
 
 
 def _may_exist(folder: str) -> bool:
