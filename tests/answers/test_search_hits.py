@@ -40,6 +40,15 @@ def test_a_hit_comes_with_its_own_tasks_request_and_result(machine):
     assert hit["result"] == "The export now streams its rows."
 
 
+def test_a_plain_hit_on_a_choice_that_was_reversed_says_so(machine):
+    first = machine.session().work("Let's use Redis for the webhook queue", "queue.py")
+    later = machine.session().wait(minutes=5)
+    later.work("Let's use Postgres for the webhook queue instead of Redis", "queue.py")
+    hits = {hit["session"]: hit for hit in machine.items("search", "webhook queue")}
+    assert (hits[first.id]["superseded"], hits[later.id]["superseded"]) == (True, False)
+    assert "Postgres" in hits[first.id]["text"].partition("latest")[2]
+
+
 def test_a_model_gets_ten_short_hits_or_fewer_if_the_rest_are_plainly_worse(machine):
     for number in range(14):
         machine.session().turn(f"Tune the cache of shop {number}. " * 20, "It is tuned well. " * 30)

@@ -7,7 +7,7 @@ from readback.errors import NotFoundError, UsageError
 from readback.history.coverage import coverage
 from readback.history.lookup import resolve
 from readback.history.search.found import Found, Results
-from readback.history.search.hit_context import task_around
+from readback.history.search.hit_context import decision_at, task_around
 from readback.history.search.results import BODIES, Search
 from readback.history.standing import Standing
 from readback.history.view import History
@@ -85,17 +85,28 @@ def answer(history: History, query: catalog.SearchQuery) -> Answer:
     shown = results.found[page]
     if history.caller.budgeted and not (query.limit or query.offset or search.lists_all):
         shown = _worthwhile(shown)
-    decided = [Placed(f.session, f.event) for f in shown if isinstance(f.event, Decision)]
-    standing = Standing(history, decided)
-    hits = [_hit(history, found, standing) for found in shown]
+    decided = _decisions(history, shown)
+    standing = Standing(history, list(decided.values()))
+    lines = {number: standing.line_of(decision) for number, decision in decided.items()}
+    hits = [_hit(history, found, lines.get(found.event.number, [])) for found in shown]
     order = "best" if results.is_ranked else "newest"
     which = (
         f"every match, {order} first"
         if search.lists_all
         else f"{order} matches, one for each session"
     )
-    room = 6_000 if results.bodies or decided else _ROOM
+    room = 6_000 if results.bodies or any(line[1:] for line in lines.values()) else _ROOM
     return Answer(headed(label, which), hits, results.total, notes, page.start, room, "open")
+
+
+def _decisions(history: History, hits: list[Found]) -> dict[int, Placed[Decision]]:
+    """By the number of the hit. The first plain hits may be where one was made."""
+    decided = {}
+    for place, (session, event, *_) in enumerate(hits):
+        made = decision_at(history, event) if place < 3 and isinstance(event, TYPED) else event
+        if isinstance(made, Decision):
+            decided[event.number] = Placed(session, made)
+    return decided
 
 
 def _worthwhile(hits: list[Found]) -> list[Found]:
@@ -155,11 +166,10 @@ def _speaker(found: Found) -> str:
     return role_of(event)
 
 
-def _hit(history: History, found: Found, standing: Standing) -> Hit:
+def _hit(history: History, found: Found, line: list[Placed[Decision]]) -> Hit:
     session, event, is_brief = found.session, found.event, history.caller.budgeted
     text = found.quote(125 if is_brief else 280)
-    line = standing.line_of(Placed(session, event)) if isinstance(event, Decision) else []
-    if isinstance(event, Decision):
+    if line[1:] or isinstance(event, Decision):
         text = _course(line) if line[1:] else event.text
     task = task_around(history, session, event)
     result = task.result if task else ""
@@ -168,7 +178,7 @@ def _hit(history: History, found: Found, standing: Standing) -> Hit:
     return Hit(
         session=session.forked_from or session.id if session.origin == "note" else session.id,
         ref=session.ref(event),
-        time=stamp(event.time),
+        time=stamp(event.time or session.started),
         text=text,
         matches=found.matches_in(text),
         request=clip(task.request, 300) if task else "",
@@ -181,7 +191,7 @@ def _hit(history: History, found: Found, standing: Standing) -> Hit:
         rewound=event.rewound,
         archived=session.origin == "archive",
         machine=session.machine or None,
-        superseded=bool(line) and line[-1].event.number != event.number,
+        superseded=bool(line) and line[-1].event.time > event.time,
         _place=session.label,
         _speaker=_speaker(found),
         _is_request=bool(task and task.opener.time == event.time and role_of(event) == "user"),

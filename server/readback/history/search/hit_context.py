@@ -1,4 +1,4 @@
-"""The task in which a hit lies, cut from just the turns around it."""
+"""What is around a hit: its task, cut from just the nearest turns, and what was decided there."""
 
 from readback.history.sql import Sql, of_kind
 from readback.history.tasks import tasks_in
@@ -38,6 +38,14 @@ def task_around(history: History, session: Session, event: Event) -> Task | None
     story = sorted(history.events.between(first, end - 1, where), key=lambda one: one.number)
     begun = [t for t in tasks_in(session, story) if t.turns[0].opener.number <= anchor.number]
     return begun[-1] if begun else None
+
+
+def decision_at(history: History, said: Event) -> events.Decision | None:
+    made = Sql(
+        "FROM events INDEXED BY decisions WHERE ? AND time = ? AND number BETWEEN ? AND ?",
+        of_kind(events.Decision), said.time, *span(said.number >> FILE_BITS),
+    )  # fmt: skip
+    return next(history.events.select(events.Decision, made), None)
 
 
 def _prompts(history: History, first: int, last: int, order: str) -> list[tuple[int, int]]:
