@@ -355,7 +355,7 @@ def test_a_commit_lists_the_tasks_behind_it(machine, shop, name):
         ("src", 2, "not a file"),
         ("logo.png", 2, "not text"),
         ("huge.txt", 2, "larger than 2 MB"),
-        (" ", 2, "target"),
+        (" ", 2, "TARGET"),
     ],
 )
 def test_a_bad_target_gets_an_error_that_names_it(machine, shop, target, status, named):
