@@ -55,6 +55,8 @@ def plant(machine, outside):
         session.bash("make shop", f"error: shop key {SECRET} was refused", code=2),
         session.bash("make all", "done", persistedOutputPath=str(machine.store / "settings.json")),
     ]
+    (machine.store.parent / "shop.py").write_text(f"token = '{SECRET}'\n# {MARKER}\n")
+    (machine.store.parent / ".env").write_text(f"SHOP={MARKER}\n")
     session.reply(f"We decided to use {SECRET} for the shop. Is {SECRET} right?")
     session.raw({"type": "ai-title", "aiTitle": f"Shop {SECRET}"})
     own = machine.session().turn("Look at the shop")
@@ -82,6 +84,7 @@ def arguments_for(tool, session, calls):
         "error": ["error: shop key was refused"],
         "id": calls,
         "path": ["shop.py", ".env"],
+        "target": [str(session.store.parent / name) for name in ("shop.py", ".env")],
         "session": [session.id],
         "project": ["shop"],
     }

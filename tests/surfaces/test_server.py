@@ -17,9 +17,9 @@ def with_client(machine, use, **options):
 
 
 @pytest.mark.parametrize("options", [{}, {"mode": "legacy"}])
-def test_fifteen_read_only_tools_take_under_8000_characters(machine, options):
+def test_sixteen_read_only_tools_take_under_8000_characters(machine, options):
     tools = with_client(machine, lambda client: client.list_tools(), **options).tools
-    assert len(tools) == 15
+    assert len(tools) == 16
     assert all(tool.annotations.read_only_hint for tool in tools)
     assert sum(len(t.name + t.description + json.dumps(t.input_schema)) for t in tools) < 8_000
 

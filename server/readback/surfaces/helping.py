@@ -39,7 +39,8 @@ _GROUPS = {
     "Carry on and share": {
         "resume": "pick a session and reopen it in Claude Code",
         "export": "a session or a period, as Markdown or as a web page",
-        "recover": "a file's content at a point in time",
+        "recover": "a file at a point in time, or a session as a patch",
+        "why": "the request and the reason behind some code",
     },
     "See the whole": {
         "usage": "where the time and the tokens went",
@@ -95,7 +96,8 @@ EXAMPLES = {
         "--when week -o week.html",
         "last --with-diffs -o session.html",
     ],
-    "recover": ["src/cart.ts > cart.ts"],
+    "recover": ["src/cart.ts > cart.ts", "--session last > rescue.patch"],
+    "why": ["src/cart.ts:40-52", "src/cart.ts", "HEAD"],
     "usage": ["--when week", "--by branch --project payments-api"],
     "patterns": ["", "--when month"],
     "secrets": ["--when month"],
