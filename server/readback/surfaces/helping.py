@@ -10,6 +10,7 @@ readback answers questions about your Claude Code history, from your own disk.
   readback today                          what happened, and what waits on you
   readback search why postgres over redis where it was said or decided
   readback fix "connection refused"       how that error was fixed before
+  readback why src/worker.py:10           the request behind a line of code
   readback resume                         pick a session and carry on
   readback export --when yesterday        a stand-up, ready to paste
   readback demo                           try it all on a made-up history"""
@@ -30,6 +31,7 @@ _GROUPS = {
     "Find": {
         "search": "where something was said, decided or done",
         "fix": "how an error was fixed before",
+        "why": "which request produced these lines, and the reason given",
         "sessions": "sessions by period, project and state",
         "files": "which files changed, and for which request",
         "commands": "which commands ran, and which failed",
@@ -86,6 +88,7 @@ EXAMPLES = {
         "'\"dead letter\"' -redis",
     ],
     "fix": ['"OperationalError: connection refused"'],
+    "why": ["src/worker.py:10-11", "src/queue.py"],
     "sessions": ["--when week", "--state interrupted"],
     "files": ["cart.ts", "--when yesterday"],
     "commands": ["--failed --when week", "pytest"],
