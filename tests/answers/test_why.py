@@ -67,6 +67,16 @@ def test_the_last_edit_of_a_line_counts_and_a_change_by_hand_is_no_ones(machine,
     assert owners(machine, "src/retry.py:4-7") == [first.id, None, first.id, second.id]
 
 
+def test_a_short_line_keeps_its_author_when_its_neighbours_change(machine, shop):
+    first = machine.session(shop.path, at=ago(hours=5)).turn("Add the backoff")
+    shop.edit(first, "src/retry.py", "= 30\n", f"= 30\nimport os\nBASE = 1\n{BACKOFF}")
+    shop.commit("Back off", ago(hours=4))
+    second = machine.session(shop.path, at=ago(hours=2)).turn("Read the base from the settings")
+    shop.edit(second, "src/retry.py", "BASE = 1\n", "BASE_DELAY_SECONDS = settings.base_delay\n")
+    shop.commit()
+    assert owners(machine, "src/retry.py:4-6") == [first.id, second.id, first.id]
+
+
 def test_a_whole_file_is_told_task_by_task(machine, shop):
     session = add_backoff(machine, shop)
     lines = machine.text("why", "src/retry.py").split("\n")

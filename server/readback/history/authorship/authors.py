@@ -5,7 +5,7 @@ The text says which edits could have; git says when the line was committed, and 
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Literal, NamedTuple
 
 from readback.history.authorship.excerpts import Excerpt, Finder, TextMatch, excerpts_of, squeeze
@@ -104,6 +104,7 @@ class Authorship:
         self._hear(one for one in self._elsewhere(missing, until) if _may_hold(one, telling))
         authors |= self._decide(missing)
         self._confirm(authors)
+        self._add_short_lines(lines, authors)
         self._fill_blanks(lines, authors)
         return self._inferred(lines, authors, own) | authors
 
@@ -167,6 +168,24 @@ class Authorship:
         for at, author in authors.items():
             if author.doubt == "short match" and made[at] in sure:
                 authors[at] = Author(author.writing)
+
+    def _add_short_lines(self, lines: Sequence[int], authors: dict[int, Author]) -> None:
+        """A line that has lost its neighbours is enough, in an edit that the commit surely holds."""
+        missing = [at for at in lines if at not in authors and len(self._squeezed[at]) > 1]
+        commits = {self._code[at].commit for at in missing}
+        sure = {
+            (one.writing.event.time, one.writing.event.number, self._code[at].commit): one.writing
+            for at, one in authors.items()
+            if not one.doubt and self._code[at].commit in commits
+        }
+        writers: dict[tuple[Revision | None, bytes], Writing] = {}
+        for (*_, commit), writing in sorted(sure.items(), key=lambda pair: pair[0][:2]):
+            for excerpt in excerpts_of(writing.edit or Edit(), self._sign):
+                written = compress(squeeze(excerpt.lines), excerpt.changed)
+                writers |= {(commit, text): writing for text in written}
+        for at in missing:
+            if writer := writers.get((self._code[at].commit, self._squeezed[at])):
+                authors[at] = Author(writer, "" if self._code[at].commit else "short match")
 
     def _fill_blanks(self, lines: Sequence[int], authors: dict[int, Author]) -> None:
         """Blank lines and braces go with their neighbours of the same commit, if those agree."""
