@@ -42,7 +42,6 @@ _GROUPS = {
         "resume": "pick a session and reopen it in Claude Code",
         "export": "a session or a period, as Markdown or as a web page",
         "recover": "a file at a point in time, or a session as a patch",
-        "why": "the request and the reason behind some code",
     },
     "See the whole": {
         "usage": "where the time and the tokens went",
@@ -100,7 +99,6 @@ EXAMPLES = {
         "last --with-diffs -o session.html",
     ],
     "recover": ["src/cart.ts > cart.ts", "--session last > rescue.patch"],
-    "why": ["src/cart.ts:40-52", "src/cart.ts", "HEAD"],
     "usage": ["--when week", "--by branch --project payments-api"],
     "patterns": ["", "--when month"],
     "secrets": ["--when month"],

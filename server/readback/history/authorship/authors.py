@@ -170,7 +170,7 @@ class Authorship:
                 authors[at] = Author(author.writing)
 
     def _add_short_lines(self, lines: Sequence[int], authors: dict[int, Author]) -> None:
-        """A line that has lost its neighbours is enough, in an edit that the commit surely holds."""
+        """A line without its neighbours is enough, in an edit that the commit surely holds."""
         missing = [at for at in lines if at not in authors and len(self._squeezed[at]) > 1]
         commits = {self._code[at].commit for at in missing}
         sure = {
