@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import sys
 from pathlib import Path
 from typing import BinaryIO
 
@@ -62,4 +63,6 @@ class Store:
 
 
 def stamp_of(s: os.stat_result) -> Stamp:
-    return Stamp(s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino, s.st_mode)
+    # On Windows, `stat` gives the creation time as st_ctime, and `fstat` the change time.
+    changed_ns = 0 if sys.platform == "win32" else s.st_ctime_ns
+    return Stamp(s.st_size, s.st_mtime_ns, changed_ns, s.st_ino, s.st_mode)
