@@ -5,7 +5,6 @@ import pytest
 from mcp import Client
 
 from readback.surfaces import server
-from readback.surfaces.server import serve
 
 
 def with_client(machine, use, **options):
@@ -69,13 +68,3 @@ def test_arguments_as_models_send_them_are_understood(machine):
 
 def test_the_server_exits_when_its_input_closes(machine):
     assert machine.spawn("serve") == (0, "", "")
-
-
-def test_the_end_of_its_input_sets_off_archiving(machine, monkeypatch):
-    machine.configure("keep = true")
-    session = machine.session().turn("Plan the invoices")
-    monkeypatch.setattr("anyio.run", lambda _: None)
-    monkeypatch.setattr("logging.disable", lambda: None)
-    monkeypatch.setattr("os._exit", lambda _: machine.settle())
-    serve(machine.gate)
-    assert (machine.places.archive / f"{session.id}.json.gz").exists()

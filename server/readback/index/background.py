@@ -11,12 +11,17 @@ if TYPE_CHECKING:
 
 
 def start_indexing(places: Places) -> "Popen[bytes]":
-    """Run `readback index` apart from this process. It ends when the work does."""
+    """It ends when the work does."""
+    return start(["index", "--background"], os.environ | places.environment())
+
+
+def start(arguments: list[str], environment: dict[str, str] | None = None) -> "Popen[bytes]":
+    """Run readback apart from this process."""
     import subprocess
 
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "readback", "index", "--background"],
-        env=os.environ | places.environment(),
+        [sys.executable, "-P", "-m", "readback", *arguments],
+        env=environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
