@@ -1,6 +1,7 @@
-"""Times readback, and agentsview beside it, on a store grown with a fresh seed. Linux only.
+"""Times readback on stores grown with a fresh seed, and prints one table. Linux only.
 
-python -m tests.bench.speed REAL_STORE QUESTIONS.jsonl [--shape 2gb] [--peer agentsview]
+On the first store, an earlier checkout and agentsview take turns with it, and the real client is
+timed if it is on PATH. It needs uv, `unshare` and `ip`.
 """
 
 import argparse
@@ -13,16 +14,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-import psutil
-
+from tests.bench.contenders import Agentsview, Readback, install, seconds_for_hi
 from tests.bench.stores import SHAPES
-from tests.bench.timing import Server, run
+from tests.plugin.harness import REPOSITORY, clean_copy, launch
 from tests.support.transcript import Transcript
 
-READBACK = [str(Path(sys.executable).with_name("readback"))]
 HARD_QUERIES = [
     "the",
     "the and to of in is it that for with",
@@ -33,77 +34,107 @@ HARD_QUERIES = [
     "tool:Bash",
     "conditonally bundeled redudant templaet",
 ]
-KEYWORDS = """checkpoint metadata, rebase conflict, lint errors, session state, git hooks,
-    transcript, integration tests, shadow branch, pull request review, worktree, token usage,
-    readme"""
+KEYWORDS = re.split(
+    r",\s+",
+    """checkpoint metadata, rebase conflict, lint errors, session state, git hooks, transcript,
+    integration tests, shadow branch, pull request review, worktree, token usage, readme""",
+)
 ERROR = "internal/run.go:41:2: Error return value is not checked (errcheck)"
+OURS, BASELINE = "readback", "baseline"
+
+
+class Table:
+    def __init__(self):
+        self._rows = defaultdict(dict)
+
+    def add(self, row, column, value):
+        self._rows[row][column] = f"{value:,.{2 if value < 10 else 0}f}"
+        print(f"{column:18}{row:64}{self._rows[row][column]:>8}", file=sys.stderr)
+
+    def __str__(self):
+        columns = list(dict.fromkeys(name for row in self._rows.values() for name in row))
+        lines = [["", *columns], ["---"] * (len(columns) + 1)]
+        lines += [[name, *(row.get(c, "") for c in columns)] for name, row in self._rows.items()]
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 class Bench:
-    def __init__(self, scratch, queries):
-        self.store, self.home, self.queries = scratch / ".claude", scratch / "readback", queries
-        self.env = {"HOME": str(scratch), "PATH": os.defpath, "READBACK_HOME": str(self.home)}
-        self.env |= {"AGENTSVIEW_TELEMETRY_ENABLED": "0", "AGENTSVIEW_DISABLE_UPDATE_CHECK": "1"}
-        self.size = sum(path.stat().st_size for path in self.store.rglob("*.jsonl"))
-        transcripts = [
-            path for path in self.store.glob("projects/*/*-*-*.jsonl") if path.stat().st_size
-        ]
-        largest = max(transcripts, key=lambda path: path.stat().st_size)
-        self.live = Transcript(self.store, session=largest.stem, path=largest)
-        print(f"Store: {self.size / 1e6:,.0f} MB in {len(transcripts):,} sessions")
+    def __init__(self, table, shape, folder, ours, others):
+        self._table, self._shape, self._ours, self._all = table, shape, ours, [ours, *others]
+        self._store = folder / ".claude"
+        self._size = sum(path.stat().st_size for path in self._store.rglob("*.jsonl"))
+        largest = max(self._store.glob("projects/*/*-*-*.jsonl"), key=os.path.getsize)
+        self._live = Transcript(self._store, session=largest.stem, path=largest)
+        self._note("Store, MB", self._size / 1e6)
 
-    def readback(self, *arguments, stdin=b""):
-        return run([*READBACK, *arguments], self.env, stdin)
-
-    def first(self, *arguments):
-        return json.loads(self.readback(*arguments, "--json").out)["items"][0]
+    def _note(self, row, value, who=None):
+        self._table.add(row, self._shape if who in (None, self._ours) else who.name, value)
 
     def cold(self):
-        self.readback("--version")
-        briefings = []
-        for _ in range(3):
-            briefings.append(self.readback("today").seconds)
-            shutil.rmtree(self.home)
-        report("Today's briefing from an empty index", median(briefings), "s")
-        indexed = self.readback("index")
-        report("Cold index", indexed.seconds, "s")
-        report("Peak memory of a process while indexing", indexed.megabytes, "MB")
-        on_disk = sum(path.stat().st_size for path in self.home.rglob("*.db*"))
-        report("Index size", 100 * on_disk / self.size, f"% ({on_disk / 1e6:.0f} MB)")
-        return indexed.seconds
+        self._note("Today's briefing from an empty index, s", self._ours.run("today").seconds)
+        for one in self._all:
+            indexed = one.index()
+            self._note("Cold index, s", indexed.seconds, one)
+            self._note("Largest process while indexing, MB", indexed.megabytes, one)
+        on_disk = sum(path.stat().st_size for path in self._ours.home.rglob("*.db*"))
+        self._note("Index, % of the store", 100 * on_disk / self._size)
 
-    def searches(self, server, tool, queries, **arguments):
-        """A second apart, while the largest session grows."""
-        times = []
+    def starts(self):
+        """The first start of each is left out: it is the one that readback records."""
+        times = defaultdict(list)
+        for one in self._all * (8 if self._all[1:] else 2):
+            with one.serve() as server:
+                times[one].append(server.milliseconds_to_tools)
+        for one in self._all:
+            self._note("Server start to the list of tools, ms", median(times[one][1:]), one)
+            with one.serve() as server:
+                time.sleep(3)
+                self._note("A server that has had no call, MB", server.megabytes(), one)
+            with one.serve() as server:
+                self._note("First call after a start, ms", one.search(server, KEYWORDS[0]), one)
+
+    def searches(self, questions):
+        """agentsview wants every word, so most whole questions find nothing there, and fast."""
+        # A file with a second name can change unwatched, so readback then does without inotify.
+        second_name = self._store.parent / "second name"
+        second_name.hardlink_to(self._live.path)
+        with ExitStack() as stack:
+            servers = {one: stack.enter_context(one.serve()) for one in self._all}
+            for one, server in servers.items():
+                one.search(server, "warming up")
+            time.sleep(15 if isinstance(self._all[-1], Agentsview) else 0)
+            kinds = {"keywords": KEYWORDS, "a question": questions, "a hard query": HARD_QUERIES}
+            times = {kind: self._in_turns(servers, queries) for kind, queries in kinds.items()}
+        second_name.unlink()
+        for one in self._all:
+            for kind, each in times.items():
+                self._note(f"Search by {kind} without inotify, median ms", median(each[one]), one)
+            slowest = max(max(each[one]) for each in times.values())
+            self._note("Slowest search without inotify, ms", slowest, one)
+
+    def _in_turns(self, servers, queries):
+        """While the largest session grows."""
+        times = defaultdict(list)
         for query in queries:
-            self.live.turn("Carry on with the importer").bash("make test", "ok")
-            time.sleep(1)
-            times.append(server.call(tool, query=query, **arguments))
+            self._live.turn("Carry on with the importer").bash("make test", "ok")
+            for one, server in servers.items():
+                time.sleep(0.15)
+                times[one].append(one.search(server, query))
         return times
 
-    def medians(self, name, server, tool, **arguments):
-        """agentsview wants every word, so most whole questions find nothing there, and fast."""
-        found = {}
-        for kind, queries in (
-            ("questions", self.queries),
-            ("keywords", re.split(r",\s+", KEYWORDS)),
-        ):
-            times = self.searches(server, tool, queries, **arguments)
-            found[kind] = median(times)
-            report(f"{name}: {kind}, median", found[kind], f"ms (worst {max(times):.0f})")
-        return found
-
-    def warm(self):
-        change, project = self.first("files"), self.first("projects")["project"]
-        other = self.first("sessions", "--offset", "0")["session"]
+    def tools(self):
+        ours, live = self._ours, self._live.id
+        change, project = ours.first("files")["id"], ours.first("projects")["project"]
+        other = ours.first("sessions")["session"]
         calls = {
             "get_briefing": ({"when": "week"}, ["briefing", "week"]),
             "list_sessions": ({}, ["sessions"]),
-            "read_session": ({"session": self.live.id}, ["read", self.live.id, "--limit", "50"]),
+            "search_history": ({"query": KEYWORDS[0]}, ["search", KEYWORDS[0]]),
+            "read_session": ({"session": live}, ["read", live, "--limit", "50"]),
             "get_session_summary": ({"session": other}, ["summary", other]),
             "list_file_changes": ({"path": "test"}, ["files", "test"]),
             "list_bash_history": ({"text": "git"}, ["commands", "git"]),
-            "show_operation": ({"id": change["id"]}, ["show", change["id"]]),
+            "show_operation": ({"id": change}, ["show", change]),
             "recover_file": ({"path": "/work/shop/a.py"}, ["recover", "/work/shop/a.py"]),
             "find_solutions": ({"error": ERROR}, ["fix", ERROR]),
             "find_patterns": ({}, ["patterns"]),
@@ -112,78 +143,88 @@ class Bench:
             "get_usage": ({"by": "day"}, ["usage", "--by", "day"]),
             "get_status": ({}, ["status"]),
         }
-        self.live.write("a.py", "print()\n" * 500)
-        server = Server([*READBACK, "serve", "--allow-diffs", "true"], self.env)
-        server.call("search_history", query="warming up")
-        idle = psutil.Process(server.process.pid)
-        report("Server after its first call", idle.memory_info().rss / 2**20, "MB")
-        medians = self.medians("Search through MCP", server, "search_history")
-        hard = self.searches(server, "search_history", HARD_QUERIES)
-        worst, query = max(zip(hard, HARD_QUERIES, strict=True))
-        report("Search through MCP: hardest query", worst, f"ms ({query})")
-        for tool, (arguments, words) in calls.items():
-            through_mcp = median(server.call(tool, **arguments) for _ in range(7))
-            report(tool, through_mcp, f"ms through MCP, {self.command(*words):.0f} ms as a command")
-        report("Search as a command", self.command("search", self.queries[0]), "ms")
+        self._live.write("a.py", "print()\n" * 500)
+        with ours.serve() as server:
+            for tool, (arguments, _) in calls.items():
+                times = [self._after_a_turn(server, tool, arguments) for _ in range(5)]
+                self._note(f"`{tool}`, ms", median(times))
+            self._note("A server after every tool, MB", server.megabytes())
+        for _, words in calls.values():
+            self._note(f"`readback {words[0]}`, ms", self._command(*words))
         event = json.dumps({"source": "startup", "session_id": "new", "cwd": project}).encode()
-        report("Session-start hook, whole process", self.command("hook", stdin=event), "ms")
-        report("`readback --version`", self.command("--version"), "ms")
-        report(
-            "Idle server, after every tool",
-            idle.cpu_percent(3),
-            f"% CPU, {idle.memory_info().rss / 2**20:.0f} MB",
-        )
-        server.close()
-        return medians
+        self._note("Session-start hook, ms", self._command("hook", stdin=event))
 
-    def command(self, *words, stdin=b""):
-        return median(self.readback(*words, stdin=stdin).seconds for _ in range(7)) * 1000
+    def _after_a_turn(self, server, tool, arguments):
+        """The caller's own transcript has always grown since the last call."""
+        self._live.turn("Carry on with the importer")
+        return server.call(tool, **arguments)
 
-    def peer(self, program):
-        indexed = run([program, "sync"], self.env | {"AGENTSVIEW_NO_DAEMON": "1"})
-        report("agentsview: cold index", indexed.seconds, f"s, {indexed.megabytes:.0f} MB")
-        server = Server([program, "mcp"], self.env)
-        try:
-            server.call("search_sessions", query="warming up", include_active=True)
-            time.sleep(15)
-            medians = self.medians(
-                "agentsview: search", server, "search_sessions", include_active=True
-            )
-        finally:
-            server.close()
-            subprocess.run([program, "daemon", "stop"], env=self.env, capture_output=True)
-        return indexed.seconds, medians
+    def _command(self, *words, stdin=b""):
+        return median(self._ours.run(*words, stdin=stdin).seconds for _ in range(3)) * 1000
+
+    def headless(self, scratch):
+        plugins = [one for one in self._all if isinstance(one, Readback)]
+        times = defaultdict(list)
+        for one in [None, *plugins] * 10:
+            env = (one or self._ours).env | {"UV_CACHE_DIR": str(scratch / "uv")}
+            times[one].append(seconds_for_hi(one and scratch / f"plugin of {one.name}", env))
+        for one in plugins:
+            added = median(a - b for a, b in zip(times[one][1:], times[None][1:], strict=True))
+            self._note("Time added to `claude -p hi`, s", added, one)
 
 
-def report(name, value, unit):
-    print(f"{name:44}{value:8.1f} {unit}", flush=True)
+def prepare(options, scratch):
+    """All that needs a network."""
+    for name, checkout in ((OURS, REPOSITORY), (BASELINE, options.baseline)):
+        if checkout:
+            plugin = scratch / f"plugin of {name}"
+            clean_copy(plugin) if name == OURS else shutil.copytree(checkout, plugin)
+            install(plugin, scratch / name)
+            launch(plugin, "--version", UV_CACHE_DIR=scratch / "uv").check_returncode()
+
+
+def measure(options, scratch):
+    table, seed = Table(), options.seed
+    questions = [json.loads(line)["query"] for line in options.questions.read_text().splitlines()]
+    for shape in options.shapes:
+        folder, is_first = scratch / shape, shape == options.shapes[0]
+        folder.mkdir()
+        SHAPES[shape](options.real, folder / ".claude", seed)
+        os.sync()
+        names = [OURS, BASELINE] if is_first and options.baseline else [OURS]
+        ours, *others = (Readback(n, scratch / n / "bin" / "readback", folder) for n in names)
+        with ExitStack() as stack:
+            if is_first and options.peer:
+                others.append(peer := Agentsview(shutil.which(options.peer), folder))
+                stack.callback(peer.stop)
+            bench = Bench(table, shape, folder, ours, others)
+            bench.cold()
+            bench.searches(random.Random(seed).sample(questions, 15))
+            bench.starts()
+        bench.tools()
+        if is_first and shutil.which("claude"):
+            bench.headless(scratch)
+    print(f"Seed {seed}, {os.cpu_count()} cores\n\n{table}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("real", type=Path)
+    parser.add_argument("real", type=Path, help="a folder that holds projects/")
     parser.add_argument("questions", type=Path)
-    parser.add_argument("--shape", choices=SHAPES, default="2gb")
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=["2gb", "many", "huge"])
     parser.add_argument("--seed", type=int, default=random.randrange(1000))
+    parser.add_argument("--baseline", type=Path, help="a checkout of an earlier version")
     parser.add_argument("--peer", help="the agentsview program")
+    parser.add_argument("--prepared", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.peer and set(psutil.net_if_stats()) != {"lo"}:
-        # agentsview fetches prices even with telemetry off, so it runs with only loopback.
-        inside = 'ip link set lo up && exec "$@"'
-        os.execvp("unshare", ["unshare", "-rn", "sh", "-c", inside, "sh", *sys.orig_argv])
-    questions = [json.loads(line)["query"] for line in options.questions.read_text().splitlines()]
-    print(f"Shape {options.shape}, seed {options.seed}, {os.cpu_count()} cores")
+    if options.prepared:
+        return measure(options, options.prepared)
     with tempfile.TemporaryDirectory() as scratch:
-        SHAPES[options.shape](options.real, Path(scratch, ".claude"), options.seed)
-        os.sync()
-        bench = Bench(Path(scratch), random.Random(options.seed).sample(questions, 21))
-        ours = bench.cold(), bench.warm()
-        if options.peer:
-            theirs = bench.peer(shutil.which(options.peer))
-            report("Cold index, times as fast as agentsview", theirs[0] / ours[0], "")
-            for kind, ours_took in ours[1].items():
-                report(f"Search by {kind}, times as fast", theirs[1][kind] / ours_took, "")
+        prepare(options, Path(scratch))
+        only_loopback = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+        again = [sys.executable, *sys.orig_argv[1:], "--prepared", scratch]
+        return subprocess.call([*only_loopback, *again])
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

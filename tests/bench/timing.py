@@ -6,6 +6,8 @@ import subprocess
 import time
 from typing import NamedTuple
 
+import psutil
+
 
 class Run(NamedTuple):
     seconds: float
@@ -33,12 +35,26 @@ class Server:
 
     def __init__(self, command, env):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        began = time.perf_counter()
         self.process = subprocess.Popen(command, env=env, **pipes)
         client = {"name": "bench", "version": "1"}
         self._request(
             "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client
         )
         self._send({"method": "notifications/initialized"})
+        self._request("tools/list")
+        self.milliseconds_to_tools = (time.perf_counter() - began) * 1000
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.communicate(timeout=30)
+
+    def megabytes(self):
+        """With any process that it has started."""
+        itself = psutil.Process(self.process.pid)
+        return sum(one.memory_info().rss for one in (itself, *itself.children())) / 2**20
 
     def call(self, tool, **arguments):
         """In milliseconds."""
@@ -47,9 +63,6 @@ class Server:
         if result.get("isError"):
             raise RuntimeError(f"{tool}: {result['content'][0]['text']}")
         return (time.perf_counter() - began) * 1000
-
-    def close(self):
-        self.process.communicate(timeout=30)
 
     def _request(self, method, **params):
         self._send({"id": 1, "method": method, "params": params})
