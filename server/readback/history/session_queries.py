@@ -86,9 +86,11 @@ class SessionQueries:
         return list(starmap(ProjectTotals, totals.run(self._db)))
 
     def has_fork_after(self, session: Session, moment: int) -> bool:
-        is_fork = Sql("instr(forked_from, ?)", session.id) | Sql(
-            "file IN (SELECT other FROM sharing WHERE file = ?)", session.file
+        owners = Sql("SELECT ? UNION SELECT file FROM sharing WHERE other = ?", *[session.file] * 2)
+        shares = Sql(
+            "file IN (? UNION SELECT other FROM sharing WHERE file IN (?))", owners, owners
         )
+        is_fork = Sql("instr(forked_from, ?)", session.id) | shares
         later = Sql("ended > ? AND started > ? AND id != ?", moment, moment, session.id)
         return any(self.where(later & is_fork))
 

@@ -34,6 +34,8 @@ SMALL = 32 << 20
 _ROUNDS = 8
 _NO_TIME_BYTES = 4 << 20
 _UNCHECKED_SECONDS = 300
+SILENT_SECONDS = 3.0
+"""How long a command waits for another process before it says so."""
 
 
 class Need(NamedTuple):
@@ -75,6 +77,7 @@ class Index:
         self._helper: Popen[bytes] | None = None
         self._needed: set[str] | None = None
         self._progress = progress
+        self._has_said_it_waits = False
 
     @property
     def files(self) -> Mapping[str, IndexedFile]:
@@ -166,7 +169,9 @@ class Index:
         if has_rewritten or self.settings.keep:  # Take them in now, and not in some answer's time.
             with self.snapshot(self.scan(), Need(background=False)):
                 pass
+        began = time.monotonic()
         while needs_scrub(self.db):
+            self._say_if_waiting_long(began)
             with self._file.writing(wait=1) as held:
                 if held and needs_scrub(self.db):
                     self._file.discard_others(self.path)
@@ -246,7 +251,8 @@ class Index:
         )
 
     def _refresh(self, plan: Backlog, scan: Scan, need: Need) -> None:
-        deadline, rounds = time.monotonic() + need.seconds, 0
+        waiting_since = time.monotonic()
+        deadline, rounds = waiting_since + need.seconds, 0
         # Reading a file can show that others are hidden, or need archiving: hence the rounds.
         while not plan.is_empty and rounds < _ROUNDS and not is_off(self.places):
             helper_failed = bool(self._helper and self._helper.poll())
@@ -255,7 +261,7 @@ class Index:
                 if ours:
                     self._helper = None if helper_failed else self._helper
                     self._update(self._plan(scan, need), scan, need)
-                    rounds += 1
+                    waiting_since, rounds = time.monotonic(), rounds + 1
             if not ours:
                 if held and need.background:
                     self._start_helper()
@@ -263,8 +269,20 @@ class Index:
                 only_removes = not (plan.reads or plan.unswept)
                 if time.monotonic() >= deadline or (need.background and only_removes):
                     return
+                if need.seconds == math.inf:
+                    self._say_if_waiting_long(waiting_since)
                 time.sleep(0.05)
             plan = self._plan(scan, need)
+
+    def _say_if_waiting_long(self, since: float) -> None:
+        if time.monotonic() - since > SILENT_SECONDS and not self._has_said_it_waits:
+            import logging
+
+            self._has_said_it_waits = True
+            logging.getLogger(__name__).warning(
+                "readback: waiting for another readback process, which is writing the index. "
+                "If that one was suspended, as by Ctrl-Z, resume it with `fg` or end it."
+            )
 
     def _update(self, plan: Backlog, scan: Scan, need: Need) -> None:
         from readback.index.update import Updater

@@ -26,6 +26,7 @@ class Scan(NamedTuple):
     time: int
     files: dict[str, Stamp]
     markers: list[str]
+    links_out: tuple[str, ...]
 
 
 def source_of(path: str) -> Source:
@@ -50,10 +51,10 @@ def bundle_files(places: Places, source: Source) -> list[Path]:
 
 def scan(lister: Lister, places: Places) -> Scan:
     began = time.time_ns()
-    files, markers = lister.look()
+    files, markers, links_out = lister.look()
     files |= _archived(places, files)
     files |= _pulled(places)
-    return Scan(began, files, markers)
+    return Scan(began, files, markers, links_out)
 
 
 def _archived(places: Places, in_store: dict[str, Stamp]) -> dict[str, Stamp]:

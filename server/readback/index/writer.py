@@ -31,7 +31,7 @@ class Writer:
         self._sessions: set[str] = set()
         self._retyped: set[str] = set()
         self._remarked: set[str] = set()
-        self._sharing: set[int] = set()
+        self._contested: set[int] = set()
 
     def write(self, batch: Batch, old: IndexedFile | None) -> None:
         db, entry, mark = self._begin(), batch.entry, batch.bookmark
@@ -39,14 +39,12 @@ class Writer:
             self.remove(old, successors=batch.events if entry.shown else [])
             old = None
         entry.id = old.id if old else self._new_file(entry.path)
-        file_claim = (
-            copies.claim_of(db, old.id) if old and copies.sharing_with(db, old.id) else None
-        )
+        claim = copies.claim_of(db, old.id) if old else None
         self._save(
             entry, mark if entry.shown else Bookmark(mark.offset, mark.fingerprint, mark.checksum)
         )
-        if file_claim:
-            self._sharing.update(copies.affected_by_growth(db, entry.id, file_claim))
+        if claim:
+            self._contested.update(copies.contested_by_growth(db, entry.id, claim))
         if not (old and comes_after_all_rewinds(batch, old)):
             self._remarked.add(entry.identity.session)
         if entry.shown and source_of(entry.path).kind in BUNDLES:
@@ -104,10 +102,10 @@ class Writer:
             return
         for session in self._retyped:
             self._match_history(session)
-        for session in self._sessions | self._retyped | copies.mark_copies(db, self._sharing):
+        for session in self._sessions | self._retyped | copies.mark_copies(db, self._contested):
             derive(db, session, visibility, remark_rewound=session in self._remarked)
         db.execute("COMMIT")
-        for pending in (self._sessions, self._retyped, self._remarked, self._sharing):
+        for pending in (self._sessions, self._retyped, self._remarked, self._contested):
             pending.clear()
 
     def touch(self, session: str) -> None:
@@ -179,10 +177,11 @@ class Writer:
             passages.remove(db, events_between(db, first, last))
         put_events(db, events)
         passages.add(db, events_between(db, first, last) if appended else events)
-        self._sharing.update(copies.note_sharing(db, file, changed))
+        self._contested.update(copies.shared_keys(db, changed, last))
 
     def _remove_file(self, file: int, *, scrub: bool) -> None:
         db = self._db
+        self._contested.update(copies.contested_by_removal(db, file))
         passages.remove(db, events_between(db, *span(file)))
         gone = db.execute("DELETE FROM events WHERE number BETWEEN ? AND ?", span(file)).rowcount
         for table in ("stretches", "spendings", "sightings"):
@@ -190,7 +189,6 @@ class Writer:
         is_exposed = db.execute("SELECT 1 FROM files WHERE id = ? AND exposed", (file,)).fetchone()
         if is_exposed or (gone and scrub):
             db.execute("UPDATE state SET needs_scrub = 1")
-        self._sharing.update(copies.forget_sharing(db, file))
         db.execute("DELETE FROM files WHERE id = ?", (file,))
 
     def _match_history(self, session: str) -> None:

@@ -1,6 +1,5 @@
 """Bytes to records. A damaged line costs only itself."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import BinaryIO, TypeVar
@@ -14,8 +13,12 @@ MAX_LINE = 32 << 20
 NEWLINE = ord("\n")
 FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _MAX_FALSE_STARTS = 64
-_OBJECT_START = re.compile(r'\{\s*"')
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_LONG_LINE = 1 << 20
+_OBJECT_START = re.compile(rb'\{\s*"')
+# An escaped backslash and a whole pair are matched only to be passed over.
+_SURROGATE = re.compile(rb"(?i)\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|u(?P<lone>d[89a-f]\w\w))")
+_WITHOUT_CONTROLS = bytes(max(byte, ord(" ")) for byte in range(256))
+_TRAILING = re.compile(r"trailing characters \(byte (\d+)\)")
 _MAX_WRONG_FIELDS = 8
 _FAULTY_FIELD = re.compile(r"at `\$\.([\w.]+)`$")
 # Without one of these, text could pass for the person's, or a session escape its hiding.
@@ -23,8 +26,14 @@ _VITAL_FIELDS = word_set(
     "type message content cwd sessionId forkedFrom isMeta isSidechain isCompactSummary"
 ) | {""}
 _decode = msgspec.json.Decoder(Record).decode
+_skim = msgspec.json.Decoder(msgspec.Raw).decode
 
 T = TypeVar("T")
+
+
+class _Names(msgspec.Struct, gc=False, rename="camel"):
+    type: msgspec.Raw = msgspec.Raw()
+    session_id: msgspec.Raw = msgspec.Raw()
 
 
 def lines(file: BinaryIO, offset: int) -> Iterator[tuple[int, int, bytes | None]]:
@@ -56,6 +65,8 @@ def records(line: bytes) -> tuple[list[RecordHead], bool]:
     A side field of the wrong type is left out. With any other, only the record's head comes back.
     """
     try:
+        if len(line) > _LONG_LINE:
+            _skim(line)  # Nothing is built of one that turns out to be cut.
         return [_decode(line)], True
     except FAULTS:
         pieces, sound = salvage(line)
@@ -69,17 +80,21 @@ def _without_wrong_fields(piece: bytes) -> Record | None:
         try:
             return _decode(piece)
         except msgspec.ValidationError as error:
-            *outer, name = "".join(_FAULTY_FIELD.findall(str(error))).split(".")
+            path = "".join(_FAULTY_FIELD.findall(str(error))).split(".")
         except FAULTS:
             break
-        if name in _VITAL_FIELDS:
+        if path[-1] in _VITAL_FIELDS:
             break
-        record = holder = json.loads(piece)
-        for step in outer:
-            holder = holder[step]
-        del holder[name]
-        piece = json.dumps(record).encode()
+        piece = _without(piece, path)
     return None
+
+
+def _without(piece: bytes | msgspec.Raw, path: list[str]) -> bytes:
+    fields, (name, *rest) = msgspec.json.decode(piece, type=dict[str, msgspec.Raw]), path
+    inner = fields.pop(name)
+    if rest:
+        fields[name] = msgspec.Raw(_without(inner, rest))
+    return msgspec.json.encode(fields)
 
 
 def records_at(file: BinaryIO, offset: int) -> list[Record]:
@@ -100,25 +115,43 @@ def part(raw: bytes | msgspec.Raw, shape: type[T]) -> T | None:
 def salvage(line: bytes) -> tuple[list[bytes], bool]:
     """The whole records in a line that the fast decoder refused, and whether that is all of it.
 
-    This mends invalid UTF-8 and lone surrogates, and finds records that were joined to each
-    other, to a cut record or to a run of NULs.
+    This finds records that were joined to each other, to a cut record or to a run of NULs. It
+    builds no value, since small ones take thirty times the room of their text.
     """
-    text = line.decode("utf-8-sig", errors="replace").strip()
-    decoder = json.JSONDecoder(strict=False)
+    data = _mended(line)
+    view, last_session = memoryview(data), data.rfind(b'"sessionId"')
     pieces: list[bytes] = []
-    position = false_starts = kept = 0
-    while false_starts < _MAX_FALSE_STARTS and (start := _OBJECT_START.search(text, position)):
-        try:
-            value, position = decoder.raw_decode(text, start.start())
-            piece = json.dumps(value, ensure_ascii=False)
-        except (ValueError, RecursionError):
+    position = false_starts = 0
+    while false_starts < _MAX_FALSE_STARTS and (start := _OBJECT_START.search(data, position)):
+        # The objects inside a cut record are whole too, but none of them names a session.
+        if false_starts and position > last_session:
+            break
+        if not (piece := _first_value(view[start.start() :])):
             position, false_starts = start.end(), false_starts + 1
             continue
-        # The objects inside a cut record are whole too, but none of them names a session.
-        if "type" in value and (not false_starts or "sessionId" in value):
-            pieces.append(_SURROGATE.sub("\ufffd", piece).encode())
-            kept = position - start.start()
-    return pieces, kept == len(text)
+        position = start.start() + len(piece)
+        if (names := part(piece, _Names)) and names.type and (names.session_id or not false_starts):
+            pieces.append(piece)
+    return pieces, len(pieces[-1] if pieces else b"") == len(data)
+
+
+def _mended(line: bytes) -> bytearray:
+    """Without invalid UTF-8, control characters and lone surrogates."""
+    data = line if line.isascii() else line.decode("utf-8-sig", errors="replace").encode()
+    mended = bytearray(data.strip().translate(_WITHOUT_CONTROLS))
+    for escape in _SURROGATE.finditer(mended):
+        if escape["lone"]:
+            mended[slice(*escape.span("lone"))] = b"fffd"
+    return mended
+
+
+def _first_value(data: memoryview) -> bytes:
+    """Empty if the data does not begin with a whole one."""
+    try:
+        return bytes(_skim(data))
+    except FAULTS as error:
+        following = _TRAILING.search(str(error))
+        return bytes(data[: int(following[1]) - 1]) if following else b""
 
 
 def is_whole(line: bytes) -> bool:

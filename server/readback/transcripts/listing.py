@@ -1,13 +1,16 @@
 """Lists and stamps the files that are indexed. This runs on every call."""
 
 import os
+import stat
 import sys
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from readback.privacy.hiding import MARKER
+from readback.text import count
 from readback.transcripts.layout import HISTORY, PROJECTS
 from readback.transcripts.store import INDEXED, Stamp, Store, stamp_of
 
@@ -24,6 +27,7 @@ class Watcher:
     """
 
     _content: int
+    _ended: int
     _mask: int
     _most: int
     _root: Path
@@ -37,6 +41,7 @@ class Watcher:
         from inotify_simple import INotify, flags
 
         self._content = flags.MODIFY | flags.ATTRIB
+        self._ended = flags.IGNORED
         names = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
         self._mask = self._content | names | flags.DELETE_SELF | flags.MOVE_SELF | flags.ONLYDIR
         limit = int(Path("/proc/sys/fs/inotify/max_user_watches").read_text())
@@ -55,6 +60,9 @@ class Watcher:
         """The files written since the last call. None if anything came, went or was missed."""
         events = self._queue.read(timeout=0)
         if any(event.mask & ~self._content for event in events):
+            for event in events:
+                if event.mask & self._ended:
+                    self._folders.pop(event.wd, None)
             return None
         return {f"{self._folders[event.wd]}/{event.name}" for event in events}
 
@@ -79,6 +87,19 @@ _SETTLED_NS = 2_500_000_000
 class Listing(NamedTuple):
     files: dict[str, Stamp]
     markers: list[str]
+    links_out: tuple[str, ...] = ()
+    """Links that stand for transcripts or their folders, and lead to where nothing is read."""
+
+
+def unfollowed_note(links_out: Collection[str], store: Path) -> str:
+    """It names none of them: one may lead to a project that is hidden."""
+    if not links_out:
+        return ""
+    return (
+        f"Not read: what {count(len(links_out), 'link')} under {store / PROJECTS} would lead to, "
+        "since readback follows no link out of that folder. Put the real folder or file there, "
+        "and link to it from the other place."
+    )
 
 
 def loose_transcripts(files: dict[str, Stamp]) -> list[str]:
@@ -86,11 +107,13 @@ def loose_transcripts(files: dict[str, Stamp]) -> list[str]:
 
 
 class _Folder(NamedTuple):
-    changed: int
+    changed: tuple[int, int] | None
+    """Its inode and change time, if a change to its entries is sure to move those."""
     files: list[str]
     folders: list[str]
     markers: list[str]
     links: list[str]
+    links_out: list[str]
 
 
 class Lister:
@@ -120,7 +143,7 @@ class Lister:
                 files[path] = self._last.files[path] = stamp_of(os.stat(self._store.resolve(path)))
             except OSError:
                 files.pop(path, None)
-        return Listing(files, self._last.markers)
+        return self._last._replace(files=files)
 
     def close(self) -> None:
         if self._watcher:
@@ -135,14 +158,20 @@ class Lister:
         return status.st_dev, status.st_ino
 
     def _walk(self) -> None:
-        files, markers = self._last = Listing({}, [])
+        files: dict[str, Stamp] = {}
+        markers: list[str] = []
+        links_out: list[str] = []
         self._unwatched, prefix = [HISTORY], self._store.prefix
+        # One that is not met again is forgotten: if it comes back, its watch has another name.
+        known, self._folders = self._folders, {}
         todo = [] if os.path.islink(prefix + PROJECTS) else [PROJECTS]
         for path in todo:
-            if not (folder := self._folder(path)):
+            if not (folder := self._folder(path, known.get(path))):
                 continue
+            self._folders[path] = folder
             todo += (name for name in folder.folders if f"{name}/".startswith(self.focus))
             markers += folder.markers
+            links_out += folder.links_out
             self._unwatched += folder.links
             for name in folder.files:
                 try:
@@ -152,20 +181,22 @@ class Lister:
                 files[name] = stamp_of(status)
                 if status.st_nlink > 1:
                     self.close()  # It can be written through a name that is not watched.
+        self._last = Listing(files, markers, tuple(links_out))
 
-    def _folder(self, path: str) -> _Folder | None:
+    def _folder(self, path: str, known: _Folder | None) -> _Folder | None:
         try:
+            changed = None
             # Windows keeps no time that is sure to move when a folder's entries change.
-            changed = os.lstat(self._store.prefix + path).st_ctime_ns if os.name == "posix" else 0
-            known = self._folders.get(path)
-            if known and changed and known.changed == changed:
-                return known
+            if os.name == "posix":
+                status = os.lstat(self._store.prefix + path)
+                if known and known.changed == (status.st_ino, status.st_ctime_ns):
+                    return known
+                if time.time_ns() - status.st_ctime_ns > _SETTLED_NS:
+                    changed = status.st_ino, status.st_ctime_ns
             self._watch(path)
-            settled = time.time_ns() - changed > _SETTLED_NS
-            folder = self._folders[path] = self._read(path, changed if settled else 0)
+            return self._read(path, changed)
         except OSError:
             return None
-        return folder
 
     def _watch(self, path: str) -> None:
         try:
@@ -174,15 +205,38 @@ class Lister:
         except OSError:
             self.close()
 
-    def _read(self, path: str, changed: int) -> _Folder:
-        folder = _Folder(changed, [], [], [], [])
+    def _read(self, path: str, changed: tuple[int, int] | None) -> _Folder:
+        folder = _Folder(changed, [], [], [], [], [])
         with os.scandir(self._store.prefix + path) as entries:
             for entry in entries:
                 name = f"{path}/{entry.name}"
                 if name.endswith(MARKER):
                     folder.markers.append(name)
-                elif entry.is_dir(follow_symlinks=False):
-                    folder.folders.extend([name] if entry.name != "tool-results" else [])
-                elif (name.endswith(".jsonl") or INDEXED.fullmatch(name)) and name.isprintable():
-                    (folder.links if entry.is_symlink() else folder.files).append(name)
+                elif entry.name == "tool-results":
+                    continue
+                elif entry.is_symlink() or _is_junction(entry):
+                    self._note_link(folder, name)
+                elif entry.is_dir():
+                    folder.folders.append(name)
+                elif _is_indexed(name):
+                    folder.files.append(name)
         return folder
+
+    def _note_link(self, folder: _Folder, name: str) -> None:
+        real = os.path.realpath(self._store.prefix + name)
+        if is_indexed := _is_indexed(name):
+            folder.links.append(name)
+        is_inside = real.startswith(self._store.prefix + PROJECTS + os.sep)
+        if not is_inside and (is_indexed or not os.path.isfile(real)):
+            folder.links_out.append(name)
+
+
+def _is_indexed(name: str) -> bool:
+    return (name.endswith(".jsonl") or bool(INDEXED.fullmatch(name))) and name.isprintable()
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """Windows's link to a folder, which it otherwise reports as the folder itself."""
+    if sys.platform == "win32":
+        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return False
