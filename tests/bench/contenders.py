@@ -10,8 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.bench.timing import Server, run
-from tests.plugin.harness import says
+from tests.bench.timing import Server, run, run_watched
 from tests.support import scripted_client
 
 
@@ -32,7 +31,7 @@ class Readback:
 
     def index(self):
         self.drop_index()
-        return self.run("index")
+        return run_watched([self._program, "index"], self.env)
 
     def serve(self):
         return Server([self._program, "serve", "--allow-diffs", "true"], self.env)
@@ -54,7 +53,7 @@ class Agentsview:
         self._env |= {"AGENTSVIEW_TELEMETRY_ENABLED": "0", "AGENTSVIEW_DISABLE_UPDATE_CHECK": "1"}
 
     def index(self):
-        return run([self._program, "sync"], self._env | {"AGENTSVIEW_NO_DAEMON": "1"})
+        return run_watched([self._program, "sync"], self._env | {"AGENTSVIEW_NO_DAEMON": "1"})
 
     def serve(self):
         return Server([self._program, "mcp"], self._env)
@@ -79,7 +78,7 @@ def seconds_for_hi(plugin, env):
     folders = [Path(shutil.which("uvx")).parent, Path(sys.base_prefix) / "bin", os.defpath]
     env = env | {"PATH": os.pathsep.join(map(str, folders)), "UV_OFFLINE": "1"}
     command = [shutil.which("claude"), "-p", "hi", *(["--plugin-dir", plugin] if plugin else [])]
-    with scripted_client.MockAPI([says()]) as api:
+    with scripted_client.MockAPI([scripted_client.Turn([scripted_client.text("Hello.")])]) as api:
         env = scripted_client.client_env(env["HOME"], api.url) | env
         quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
         began = time.perf_counter()

@@ -73,9 +73,9 @@ class Bench:
     def cold(self):
         self._note("Today's briefing from an empty index, s", self._ours.run("today").seconds)
         for one in self._all:
-            indexed = one.index()
-            self._note("Cold index, s", indexed.seconds, one)
-            self._note("Largest process while indexing, MB", indexed.megabytes, one)
+            seconds, megabytes = one.index()
+            self._note("Cold index, s", seconds, one)
+            self._note("Largest process while indexing, MB", megabytes, one)
         on_disk = sum(path.stat().st_size for path in self._ours.home.rglob("*.db*"))
         self._note("Index, % of the store", 100 * on_disk / self._size)
 

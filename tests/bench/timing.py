@@ -1,9 +1,9 @@
 """Times whole processes, and calls to a running MCP server."""
 
 import json
-import os
 import subprocess
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 import psutil
@@ -11,23 +11,29 @@ import psutil
 
 class Run(NamedTuple):
     seconds: float
-    megabytes: float
-    """The peak of the largest process."""
     out: bytes
 
 
 def run(command, env, stdin=b""):
     began = time.perf_counter()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, env=env, **pipes) as process:
-        process.stdin.write(stdin)
-        process.stdin.close()
-        out = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-    if status:
+    done = subprocess.run(command, env=env, input=stdin, capture_output=True, check=True)
+    return Run(time.perf_counter() - began, done.stdout)
+
+
+def run_watched(command, env):
+    """The seconds that it took, and the most megabytes that any of its processes held."""
+    began, most = time.perf_counter(), 0
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=env, **quiet) as process:
+        itself = psutil.Process(process.pid)
+        while process.poll() is None:
+            # The peak that `wait4` reports is never less than this process's own.
+            with suppress(psutil.NoSuchProcess, subprocess.TimeoutExpired):
+                most = max(most, *(one.memory_info().rss for one in (itself, *itself.children())))
+                process.wait(0.2)
+    if process.returncode:
         raise RuntimeError(f"{command} failed")
-    return Run(time.perf_counter() - began, usage.ru_maxrss / 1024, out)
+    return time.perf_counter() - began, most / 2**20
 
 
 class Server:

@@ -87,10 +87,8 @@ class SessionQueries:
 
     def has_fork_after(self, session: Session, moment: int) -> bool:
         owners = Sql("SELECT ? UNION SELECT file FROM sharing WHERE other = ?", *[session.file] * 2)
-        shares = Sql(
-            "file IN (? UNION SELECT other FROM sharing WHERE file IN (?))", owners, owners
-        )
-        is_fork = Sql("instr(forked_from, ?)", session.id) | shares
+        copiers = Sql("SELECT other FROM sharing WHERE file IN (?)", owners)
+        is_fork = Sql("instr(forked_from, ?) OR file IN (? UNION ?)", session.id, owners, copiers)
         later = Sql("ended > ? AND started > ? AND id != ?", moment, moment, session.id)
         return any(self.where(later & is_fork))
 
