@@ -16,6 +16,8 @@ State = Literal[
     "interrupted", "cut_off", "error", "done",
 ]  # fmt: skip
 
+_ALSO = "up to three other phrasings: synonyms, likely identifiers, a translation"
+
 COMMON = {
     "when": "today, yesterday, week, 7d, monday, 2026-12-03, Dec 3, a range A..B, or all",
     "project": "a name, a path, current or all",
@@ -56,7 +58,8 @@ class SessionsQuery(Scoped, kw_only=True):
 
 class SearchQuery(Scoped, kw_only=True):
     query: Name
-    also: Annotated[list[Name], Meta(max_length=8, description="other phrasings, fused")] = []
+    also: Annotated[list[Name], Meta(max_length=8, description=_ALSO)] = []
+    order: Literal["best", "time"] = "best"
 
 
 class ReadQuery(Scoped, kw_only=True):
@@ -165,10 +168,11 @@ SESSIONS = Tool(
 )
 SEARCH = Tool(
     "search_history", "search", SearchQuery,
-    "Finds where something was said, decided or done in past sessions. Takes a question, "
-    'keywords, "phrases", -exclusions and the filters project: branch: session: file: tool: '
-    "role: machine: before: after: kind:decision|solution|plan|command|memory. "
-    "{read} opens a hit.",
+    "Finds what was said, decided or done in past sessions. It matches words, so also finds far "
+    'more. Takes a question, "phrases", -exclusions and project: branch: file: tool: role: '
+    "machine: before: after: kind:decision|solution|plan|command|memory, and kind:output|code "
+    "for what commands printed or was written. One session or order time lists every hit. "
+    "{read} opens one.",
     "query",
 )
 READ = Tool(
@@ -185,13 +189,13 @@ SUMMARY = Tool(
 FILES = Tool(
     "list_file_changes", "files", FilesQuery,
     "Files created, updated and deleted, newest first, and for which request. Defaults to "
-    "the calling session; session all widens it. {show} gives a diff.",
+    "the calling session; a period or path widens it. {show} gives a diff.",
     "path", by_period=True, caller="default",
 )
 COMMANDS = Tool(
     "list_bash_history", "commands", CommandsQuery,
     "Shell commands with outcome, exit code and error line, newest first. Defaults to the "
-    "calling session; session all widens it. {show} gives the output.",
+    "calling session; a period or project widens it. {show} gives the output.",
     "text", by_period=True, caller="default",
 )
 SHOW = Tool(

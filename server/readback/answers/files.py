@@ -43,7 +43,7 @@ class FileItem(Item):
 
 def answer(history: History, query: catalog.FilesQuery) -> Answer:
     scope, page = (
-        resolve(history, query, default_to_caller=True),
+        resolve(history, query, default_to_caller=not query.path.strip()),
         query.page(history.caller.budgeted),
     )
     found, total = history.events.changes(scope, page, path=query.path, applied=not query.all)

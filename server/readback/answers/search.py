@@ -1,18 +1,28 @@
-"""Where was it said or done, and when did we decide."""
+"""Where was it said, done, printed or written, and when did we decide."""
+
+from collections.abc import Iterator
 
 from readback import catalog
 from readback.errors import NotFoundError, UsageError
 from readback.history.coverage import coverage
 from readback.history.lookup import resolve
-from readback.history.search.results import Found, search
+from readback.history.search.found import Found, Results
+from readback.history.search.hit_context import task_around
+from readback.history.search.results import BODIES, Search
 from readback.history.standing import Standing
 from readback.history.view import History
 from readback.model.answer import Answer, Item
-from readback.model.events import TYPED, Choice, Decision
+from readback.model.events import Change, Choice, Command, Decision
 from readback.model.session import Placed
 from readback.model.turns import clip_quote, role_of
+from readback.paths import relative
 from readback.periods import day, stamp, when
-from readback.text import clip, indent
+from readback.text import clip, indent, joined
+
+_PAGE, _ROOM = 10, 3_800
+_PLAINLY_WORSE = 0.5
+"""Of the best hit's score."""
+_NAMES = {"output": "command output", "code": "written code"}
 
 
 class Hit(Item):
@@ -20,6 +30,10 @@ class Hit(Item):
     ref: str
     time: str
     text: str
+    matches: list[str]
+    request: str
+    result: str
+    more: int
     role: str
     kind: str
     project: str
@@ -30,33 +44,81 @@ class Hit(Item):
     superseded: bool
     _place: str
     _speaker: str
+    _is_request: bool
+    _is_brief: bool
 
     def line(self) -> str:
-        rewound = " [rewound]" if self.rewound else ""
-        return (
-            f"{self.ref}  {self._place}, {when(self.time)}, {clip(self.title, 70)}{rewound}\n"
-            f"    {self._speaker}: {indent(self.text)}"
+        is_brief = self._is_brief
+        where = joined(
+            ", ",
+            self._place,
+            day(self.time) if is_brief else when(self.time),
+            not (is_brief and self.request) and clip(self.title, 70),
+            self.rewound and "rewound",
+            self.more and f"{self.more}+ more here",
         )
+        request = "" if self._is_request else clip(self.request, 55 if is_brief else 110)
+        result = clip(self.result, (135 if is_brief else 260) - len(request))
+        task = joined(" ", request and f"task: {request}", result and f"→ {result}")
+        return joined("\n    ", f"{self.ref}  {where}", f"{self._speaker}: {indent(self.text, 6)}", task)
 
 
 def answer(history: History, query: catalog.SearchQuery) -> Answer:
     if not query.query.strip():
         raise UsageError("Give something to search for: a question, keywords or a filter.")
-    budgeted = history.caller.budgeted
-    scope, page = resolve(history, query), query.page(budgeted, 6 if budgeted else 10)
+    scope, page = resolve(history, query), query.page(history.caller.budgeted, _PAGE)
     try:
-        results = search(history, scope, [query.query, *query.also], page.stop)
+        search = Search(history, scope, [query.query, *query.also], by_time=query.order == "time")
     except NotFoundError as error:
         return Answer("Nothing found", [], 0, [str(error)])
-    label = results.scope.label
+    if search.lists_all and not history.caller.budgeted:
+        page = query.page(budgeted=False)
+    results = search.results(page.stop)
+    if history.caller.owner and results.is_plain and not results.is_strong:
+        results = search.with_bodies(results, page.stop)
+    notes, label = list(_notes(history, query, results)), results.scope.label
     if not results.found:
-        return Answer(f"{label}: nothing found", [], 0, [*results.notes, coverage(history)])
-    headline = f"{label}: {'best' if results.is_ranked else 'newest'} matches, one for each session"
+        return Answer(f"{label}: nothing found", [], 0, [*notes, coverage(history)])
     shown = results.found[page]
+    if history.caller.budgeted and not (query.limit or query.offset or search.lists_all):
+        shown = _worthwhile(shown)
     decided = [Placed(f.session, f.event) for f in shown if isinstance(f.event, Decision)]
     standing = Standing(history, decided)
     hits = [_hit(history, found, standing) for found in shown]
-    return Answer(headline, hits, results.total, results.notes, page.start, paging="open")
+    order = "best" if results.is_ranked else "newest"
+    which = f"every match, {order} first" if search.lists_all else f"{order} matches, one for each session"
+    room = 6_000 if results.bodies or decided else _ROOM
+    return Answer(f"{label}: {which}", hits, results.total, notes, page.start, room, "open")
+
+
+def _worthwhile(hits: list[Found]) -> list[Found]:
+    least = _PLAINLY_WORSE * hits[0].score
+    last = max(n for n, hit in enumerate(hits) if hit.score >= least or (hit.is_strong and n < 6))
+    return hits[: last + 1]
+
+
+def _notes(history: History, query: catalog.SearchQuery, results: Results) -> Iterator[str]:
+    caller, is_weak = history.caller, results.has_words and not results.is_strong
+    if is_weak and results.found:
+        yield "Only weak matches: none of these holds most of what was asked."
+    yield from results.notes
+    if results.has_words and not query.also and (is_weak or (caller.budgeted and not results.bodies)):
+        yield (
+            f"Only these very words were sought. If it may have been put otherwise, pass "
+            f"{caller.option('also')} with synonyms, likely identifiers or a translation."
+        )
+    unsearched = results.is_plain and is_weak and not results.bodies
+    if unsearched:
+        yield "Command output and written code were not searched: add kind:output or kind:code."
+    if unsearched or results.bodies:
+        from readback.history.access import limit_of_reach
+        from readback.history.search.body_texts import setting_for
+
+        kinds = results.bodies or BODIES
+        limits = {k: limit_of_reach(history, setting_for(k), results.scope) for k in kinds}
+        if searched := results.is_plain and [_NAMES[k] for k in results.bodies if not limits[k]]:
+            yield f"What was said held nothing good, so {' and '.join(searched)} were searched too."
+        yield from filter(None, limits.values())
 
 
 def _course(line: list[Placed[Decision]]) -> str:
@@ -67,28 +129,38 @@ def _course(line: list[Placed[Decision]]) -> str:
     )
 
 
+def _speaker(found: Found) -> str:
+    event = found.event
+    match event:
+        case Command() if found.body:
+            return f"{'output of' if found.body == 'output' else 'written by'} `{clip(event.text, 80)}`"
+        case Change() if found.body:
+            return f"written to {relative(event.path, found.session.project)}"
+        case Decision():
+            return f"{event.author} decided" + ("" if event.how == "stated" else f" ({event.how})")
+        case Choice():
+            return f'user, asked "{clip(event.question, 120)}"'
+    return role_of(event)
+
+
 def _hit(history: History, found: Found, standing: Standing) -> Hit:
-    session, event, text = found.session, found.event, found.quote()
-    speaker = role_of(event)
+    session, event, is_brief = found.session, found.event, history.caller.budgeted
+    text = found.quote(140 if is_brief else 280)
     line = standing.line_of(Placed(session, event)) if isinstance(event, Decision) else []
     if isinstance(event, Decision):
         text = f"\n{_course(line)}" if line[1:] else event.text
-        speaker += " decided" if event.how == "stated" else f" decided ({event.how})"
-    elif isinstance(event, Choice):
-        speaker += f', asked "{clip(event.question, 120)}"'
-    is_told = isinstance(event, Decision) and (
-        event.author != "user" or event.how != "stated" or line[1:]
-    )
-    if not is_told and (reply := history.events.reply_to(event)):
-        lead = "→" if isinstance(event, TYPED) else "→ the turn ended:"
-        text += f"\n{lead} {clip(reply.text, 260)}"
+    task = task_around(history, session, event)
     return Hit(
         session=session.forked_from or session.id if session.origin == "note" else session.id,
         ref=session.ref(event),
         time=stamp(event.time),
-        text=text,
+        text=f"\n{text}" if found.body and not history.caller.wants_json else text,
+        matches=found.matches_in(text),
+        request=clip(task.request, 300) if task else "",
+        result=clip(task.result, 300) if task else "",
+        more=found.more,
         role=role_of(event),
-        kind=event.kind,
+        kind=found.body or event.kind,
         project=session.project,
         title=session.title,
         rewound=event.rewound,
@@ -96,5 +168,7 @@ def _hit(history: History, found: Found, standing: Standing) -> Hit:
         machine=session.machine or None,
         superseded=bool(line) and line[-1].event.number != event.number,
         _place=session.label,
-        _speaker=speaker,
+        _speaker=_speaker(found),
+        _is_request=bool(task and task.opener.time == event.time and role_of(event) == "user"),
+        _is_brief=is_brief,
     )

@@ -3,11 +3,13 @@
 import re
 from typing import Literal
 
+from readback.config import Extent
 from readback.errors import ReadbackError
+from readback.history.sql import ANY, Sql, owners
 from readback.history.view import History
 from readback.language.code_blocks import put_back
 from readback.model.events import Change, Command, Event
-from readback.model.session import Session
+from readback.model.session import Scope, Session
 from readback.paths import comparable, flavour, is_inside
 from readback.privacy.reach import Grant, grant
 from readback.privacy.withheld import is_credential_file, prints_secrets
@@ -21,6 +23,7 @@ Setting = Literal["diffs", "output"]
 _WORD = re.compile(r"[^\s;&|<>()'\"`=,]+")
 _NAMES_ITS_TARGET = re.compile(r"(?<![\d&])>|\b(?:tee|g?sed|sd)\b|\bof=")
 _LEADS_ANYWHERE = re.compile(r"[$~`]|\b(?:cd|pushd)\s*(?:[;&|)\n-]|$)|\b(?:ssh|docker|kubectl)\b")
+_GAINED = {"session": "this session's", "project": "this project's", "all": "every project's"}
 
 
 class WithheldError(ReadbackError):
@@ -32,14 +35,14 @@ def edit_of(history: History, session: Session, event: Change) -> Edit:
     if is_credential_file(event.path):
         raise WithheldError("This is a credential file, so its content is withheld at every reach.")
     if not _covers(history, _grant(history, "diffs", session, event), session, [event.path]):
-        raise _out_of_reach(history, session, "diffs")
+        raise _out_of_reach(history, session, "diffs", event, [event.path])
     return _bodies(history, event).edit(event)
 
 
 def run_of(history: History, session: Session, event: Command) -> Run:
     _check_stored(session, event)
     if _grant(history, "output", session, event) == "nothing":
-        raise _out_of_reach(history, session, "output")
+        raise _out_of_reach(history, session, "output", event, [])
     run = _bodies(history, event).run(event)
     if prints_secrets(run.command):
         raise WithheldError(
@@ -78,6 +81,52 @@ def with_code_blocks(history: History, session: Session, event: Event) -> str:
     return history.redact(put_back(event.text, _bodies(history, event).message()))
 
 
+def sessions_in_reach(history: History, setting: Setting) -> Sql:
+    """A condition on `shown`, which rules out the sessions of which the caller gets nothing."""
+    extent, caller = getattr(history.settings, setting), history.caller
+    if grant(extent, caller, in_own_project=False, has_seen=False) != "nothing":
+        return ANY
+    where = Sql("id = ? AND ?", caller.session, extent != "none")
+    if caller.project and grant(extent, caller, in_own_project=True, has_seen=False) != "nothing":
+        where |= owners(Scope(projects=(caller.project,)))
+    return where
+
+
+def limit_of_reach(history: History, setting: Setting, scope: Scope) -> str:
+    """What of a scope a search cannot look in, and the narrowest setting that would allow it."""
+    extent, caller = getattr(history.settings, setting), history.caller
+    own = caller.project and comparable(caller.project)
+    named = [scope.session.first_project] if scope.session else scope.projects
+    is_own_session = bool(scope.session and scope.session.id == caller.session)
+    is_own_project = bool(own and named) and all(comparable(path) == own for path in named)
+    if grant(extent, caller, in_own_project=is_own_project, has_seen=is_own_session) != "nothing":
+        return ""
+    # Of all that there is to search, the caller's own part comes first.
+    wider = _narrowest(
+        history,
+        has_seen=is_own_session or (not named and extent == "none" and bool(caller.session)),
+        is_ours=is_own_project or (not named and extent in ("none", "session") and bool(own)),
+    )
+    what = "command output" if setting == "output" else "written code"
+    return (
+        f"With {setting} = {extent}, {_reached(history, extent).format(what)} can be searched "
+        f"from here. The user can allow {_GAINED[wider]} with {history.how_to_set(setting, wider)}."
+    )
+
+
+def _reached(history: History, extent: Extent) -> str:
+    if extent == "project" and history.caller.project:
+        return "only this project's {}"
+    return "only this session's {}" if extent != "none" and history.caller.session else "no {}"
+
+
+def _narrowest(history: History, *, has_seen: bool, is_ours: bool) -> Extent:
+    """The least setting that reaches something."""
+    if has_seen or history.caller.owner:
+        return "session"
+    return "project" if is_ours else "all"
+
+
 def _started_with_caller(history: History, session: Session) -> bool:
     return comparable(session.first_project) == comparable(history.caller.project)
 
@@ -85,13 +134,15 @@ def _started_with_caller(history: History, session: Session) -> bool:
 def _grant(history: History, setting: Setting, session: Session, event: Event) -> Grant:
     extent, caller = getattr(history.settings, setting), history.caller
     has_seen = history.events.is_held_by(caller.session, event)
-    # Output may be about anything, so it goes by where the session started. A diff has a path.
-    is_ours = bool(caller.project) and (
-        history.sessions.has_worked_in(session, caller.project)
-        if setting == "diffs"
-        else _started_with_caller(history, session)
-    )
-    return grant(extent, caller, in_own_project=is_ours, has_seen=has_seen)
+    return grant(extent, caller, in_own_project=_is_ours(history, setting, session), has_seen=has_seen)
+
+
+def _is_ours(history: History, setting: Setting, session: Session) -> bool:
+    """Output may be about anything, so it goes by where the session started. A diff has a path."""
+    project = history.caller.project
+    if setting == "diffs":
+        return bool(project) and history.sessions.has_worked_in(session, project)
+    return bool(project) and _started_with_caller(history, session)
 
 
 def _covers(history: History, granted: Grant, session: Session, paths: list[str]) -> bool:
@@ -116,10 +167,18 @@ def _bodies(history: History, event: Event) -> Bodies:
         raise WithheldError("Its transcript has just moved or gone. Ask again.") from None
 
 
-def _out_of_reach(history: History, session: Session, setting: Setting) -> WithheldError:
+def _out_of_reach(
+    history: History, session: Session, setting: Setting, event: Event, paths: list[str]
+) -> WithheldError:
     extent = getattr(history.settings, setting)
+    needed = _narrowest(
+        history,
+        has_seen=history.events.is_held_by(history.caller.session, event),
+        is_ours=_is_ours(history, setting, session)
+        and _covers(history, "inside the project", session, paths),
+    )
     return WithheldError(
         f"Withheld: the setting {setting} = {extent} does not reach this from here. The user can "
-        f"allow it with {history.how_to_set(setting, 'all')}, or open that session: "
+        f"allow it with {history.how_to_set(setting, needed)}, or open that session: "
         f"{resume_command(session)}"
     )

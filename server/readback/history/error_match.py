@@ -198,11 +198,11 @@ class _Asked:
                         break
 
     def mentions(self) -> Iterator[Found]:
-        from readback.history.search.results import search
+        from readback.history.search.results import Search
 
         words = " ".join(dict.fromkeys(word for line in self.lines for word in line))
         try:
-            hits = search(self._history, self._scope, [words], _MENTIONS).found
+            hits = Search(self._history, self._scope, [words]).results(_MENTIONS).found[:_MENTIONS]
         except NotFoundError:
             return
         for hit in hits:

@@ -10,7 +10,7 @@ from readback.history.search.terms import STOP_WORDS, Vocabulary, folded, phrase
 from readback.history.sql import Sql, during, in_scope
 from readback.history.view import History
 from readback.index.database import FILE_BITS
-from readback.index.passages import spaced
+from readback.index.searchable import spaced
 from readback.language.error_words import GENERIC_WORDS
 from readback.model.events import Event
 from readback.model.session import Scope, Session

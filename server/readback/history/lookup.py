@@ -21,7 +21,8 @@ REFERENCE = re.compile(r"([\w.-]{1,8}):([0-9a-f]{7})")
 def resolve(history: History, query: catalog.Scoped, *, default_to_caller: bool = False) -> Scope:
     caller, projects = history.caller, find_projects(history, query.project)
     named = query.session.strip()
-    if not named and default_to_caller and not projects and not caller.owner:
+    is_wider = projects or query.when.strip()
+    if not named and default_to_caller and not is_wider and not caller.owner:
         named = "current" if caller.session or not caller.certain else ""
     session = find_session(history, named, projects) if named.lower() not in ("", "all") else None
     return Scope(periods.parse(query.when), projects, session)

@@ -12,15 +12,24 @@ from readback import __version__
 from readback.config import Settings
 from readback.errors import ReadbackError
 from readback.index.rows import EVENT_COLUMNS
+from readback.language.code_blocks import CODE_BLOCK
 from readback.model.session import Session
 from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
+from readback.shell.written import WRITTEN_TEXT
 
-FORMAT = 13
+FORMAT = 14
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
-TOKENIZER = "porter unicode61 remove_diacritics 2"
+TOKENIZER = "porter unicode61 remove_diacritics 2 categories ''L* N* Co M*''"
+"""With `M*`, a vowel sign stays inside its word."""
+BODY_CONDITIONS = {
+    "output": "kind = 'command' AND result_offset >= 0",
+    "code": "(kind = 'change' AND outcome = 'ok' AND NOT inferred"
+    f" OR kind = 'command' AND instr(text, '{WRITTEN_TEXT}') OR instr(text, '{CODE_BLOCK}'))",
+}
+"""The events that have a body in their transcript."""
 IDLE_SECONDS = 3_600
 """Another version that is in use keeps its own index clean. One that is not, cannot."""
 CREATION_SECONDS = 20.0
@@ -58,6 +67,8 @@ CREATE INDEX changes ON events (time, outcome, copied, kind, path) WHERE kind = 
 CREATE INDEX decisions ON events (time) WHERE kind = 'decision';
 CREATE INDEX handed_plans ON events (time) WHERE kind = 'plan' AND call = '';
 CREATE INDEX messages ON events (time) WHERE kind IN ('prompt', 'feedback');
+CREATE INDEX with_output ON events (number) WHERE {BODY_CONDITIONS["output"]};
+CREATE INDEX with_code ON events (number) WHERE {BODY_CONDITIONS["code"]};
 
 CREATE TABLE stretches (
     file INTEGER, start, end, branch, model, PRIMARY KEY (file, start)

@@ -21,6 +21,15 @@ _MARKUP = lazy(
       | \*\*
       | [\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"""
 )
+_MARKS = lazy(
+    r"""(?m) ^ [ \t]*+ (?: \#{1,6}+ [ ] | `{3,}+ \w*+ | > [ ] | [-*+] [ ] | [-|: ]{4,}+ $ )
+      | \*\* (?! / ) (?<! /\*\* ) | `"""
+)
+
+
+def unmarked(text: str) -> str:
+    """Return `text` without the marks of headings, lists, fences, code and bold, in one pass."""
+    return _MARKS().sub("", text)
 
 
 def without_code_blocks(text: str) -> str:

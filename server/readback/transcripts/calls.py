@@ -15,6 +15,7 @@ from readback.privacy.withheld import is_credential_file
 from readback.shell.effects import only_runs_readback
 from readback.transcripts import dumps, runs, tools
 from readback.transcripts.draft import Draft
+from readback.transcripts.findings import REPORTER, findings_in
 from readback.transcripts.lines import part
 from readback.transcripts.records import Block, Record
 from readback.transcripts.tools import CallInput, CallResult, EditInput, result_text
@@ -30,6 +31,9 @@ _KILLERS = ("TaskStop", "KillShell", "KillBash")
 def begin(draft: Draft, block: Block) -> None:
     call_id = block.id or f"{draft.identity.session}@{draft.offset}"
     event: AnyToolUse
+    if block.name == REPORTER and (findings := findings_in(block)):
+        draft.add(call_id, events.Reply(draft.clean(findings)))
+        return
     if block.name in tools.EDITORS:
         event = _begin_change(draft, call_id, part(block.input, EditInput) or EditInput())
     else:

@@ -25,7 +25,9 @@ def typed_lines(file: BinaryIO, offset: int) -> Iterator[tuple[int, int, TypedLi
         entry = part(line or b"", TypedLine)
         if not entry and line and not line.endswith(b"\n"):
             return
-        is_prompt = entry and not entry.display.lstrip().startswith(("/", "!", "#"))
+        typed = entry.display.lstrip() if entry else ""
+        # A side question is recorded nowhere else.
+        is_prompt = typed.startswith("/btw ") or not typed.startswith(("/", "!", "#"))
         yield start, end, entry if is_prompt else None
 
 

@@ -10,14 +10,17 @@ from readback.history import sql
 from readback.history.lookup import find_projects, find_session, near
 from readback.history.sql import ANY, Sql, of_kind
 from readback.history.view import History
+from readback.index.database import FILE_BITS
 from readback.model.events import (
     TYPED,
     Change,
     Command,
+    Compaction,
     Decision,
     Event,
     Note,
     Plan,
+    Prompt,
     Question,
     Reply,
 )
@@ -47,6 +50,9 @@ _KINDS = {
     "plan": _Kept(of_kind(Plan), "assistant"),
     "command": _Kept(of_kind(Command), "action error"),
     "memory": _Kept(of_kind(Note), "assistant"),
+    # These two are not in the index, and are searched by other means.
+    "output": _Kept(Sql("0")),
+    "code": _Kept(Sql("0")),
 }
 
 
@@ -72,7 +78,26 @@ class Filters(NamedTuple):
     def events_between(self, history: History, first: int, last: int) -> list[Event]:
         where = Sql("copied <= ?", self.with_copies) & sql.during(self.scope.period) & self.where
         events = history.events.between(first, last, where)
-        return [event for event in events if self.admits(history, event)]
+        return _out_of_view(history, [event for event in events if self.admits(history, event)])
+
+    def on_passages(self) -> Sql:
+        """A condition on the rows of `search`."""
+        where = self.on_sessions("search.rowid")
+        if self.narrows_events:
+            where &= Sql(
+                "EXISTS (SELECT 1 FROM passages CROSS JOIN events NOT INDEXED"
+                " ON number BETWEEN first AND last WHERE first = search.rowid AND ?)",
+                sql.during(self.scope.period) & self.where,
+            )
+        return where
+
+    def on_sessions(self, number: str) -> Sql:
+        """A condition on a column of event numbers."""
+        where = sql.in_scope(number, self.scope)
+        if self.touched:
+            files = Sql(f"SELECT number >> {FILE_BITS} FROM events WHERE ?", self.touched)
+            where &= sql.in_sessions(number, Sql("SELECT session FROM files WHERE id IN (?)", files))
+        return where
 
     def admits(self, history: History, event: Event) -> bool:
         """What SQL cannot tell: whether a failure was fixed."""
@@ -82,6 +107,20 @@ class Filters(NamedTuple):
 
         session = history.sessions.owner(event.number)
         return session is not None and follow(history, session, event).status == "verified"
+
+
+def _out_of_view(history: History, events: list[Event]) -> list[Event]:
+    """The caller can see its own turn, except for what a compaction in it has taken away."""
+    session = events and history.caller.session and history.sessions.owner(events[0].number)
+    if not session or session.id != history.caller.session or events[-1].time < session.turn_began:
+        return events
+    summaries = history.events.of(session, Compaction, period=Period(session.turn_began))
+    compacted = max((summary.time for summary in summaries), default=0)
+    return [
+        e
+        for e in events
+        if e.time < session.turn_began or (not isinstance(e, Prompt) and e.time < compacted)
+    ]
 
 
 def build(history: History, scope: Scope, given: dict[str, list[str]], has_words: bool) -> Filters:
@@ -100,8 +139,12 @@ def build(history: History, scope: Scope, given: dict[str, list[str]], has_words
             touched = condition
         else:
             where &= condition
-    solutions = [kind.lower().rstrip("s") for kind in _each(given, "kind")] == ["solution"]
+    solutions = kinds_in(given) == ["solution"]
     return Filters(scope, where, frozenset(columns), touched, solutions)
+
+
+def kinds_in(given: dict[str, list[str]]) -> list[str]:
+    return [kind.lower().rstrip("s") for kind in _each(given, "kind")]
 
 
 def _condition(name: str, value: str) -> Sql:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from readback.history.search.terms import STOP_WORDS
-from readback.index.passages import UNSPACED
+from readback.index.searchable import IDEOGRAPHIC, UNSPACED, normal
 
 FILTERS = (
     "project",
@@ -33,7 +33,9 @@ _PIECE = re.compile(
     | (?P<minus>-(?=["\w]))? (?: "(?P<quoted>[^"]*)" | (?P<bare>[^\s"]+) )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WORD = re.compile(r"[^\W_]+(?:[-_./:\\@]+[^\W_]+)*(?:\+\+|#(?!\w))?")
+# To `re`, an accent or a vowel sign of the Indic scripts is no part of a word.
+_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+"
+_WORD = re.compile(rf"{_LETTERS}(?:[-_./:\\@]+{_LETTERS})*(?:\+\+|#(?!\w))?")
 
 
 class Parsed(NamedTuple):
@@ -49,7 +51,7 @@ def parse(query: str) -> Parsed:
     parsed = Parsed([], [], [], {}, [])
     text = unicodedata.normalize("NFC", query).replace("“", '"').replace("”", '"')
     for piece in _PIECE.finditer(text):
-        content = piece["quoted"] or piece["bare"] or ""
+        content = normal(piece["quoted"] or piece["bare"] or "")
         if piece["filter"]:
             parsed.filters.setdefault(piece["filter"].lower(), []).append(piece["value"].strip('"'))
         elif not _WORD.search(content):
@@ -76,11 +78,12 @@ def parse(query: str) -> Parsed:
 
 
 def _words(text: str) -> list[str]:
-    """Identifiers and paths stay whole. Text without spaces is taken in overlapping pairs."""
+    """Identifiers and paths stay whole. Text without spaces is taken in overlapping pieces."""
     if text.isascii():
         return _WORD.findall(text)
     words: list[str] = []
     for number, run in enumerate(re.split(f"([{UNSPACED}]+)", text)):
-        pairs = [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
-        words += pairs if number % 2 else _WORD.findall(run)
+        size = 2 if re.match(f"[{IDEOGRAPHIC}]", run) else 4
+        pieces = [run[start : start + size] for start in range(max(len(run) - size + 1, 1))]
+        words += pieces if number % 2 else _WORD.findall(run)
     return words

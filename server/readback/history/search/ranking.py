@@ -1,4 +1,4 @@
-"""Ranks sessions for one phrasing: BM25 over passages, fused with TF-IDF over whole sessions."""
+"""Ranks sessions for one phrasing: by their best passage, and by how often they have its words."""
 
 import math
 from collections import Counter, defaultdict
@@ -7,22 +7,21 @@ from typing import NamedTuple
 from readback.history import sql
 from readback.history.search.filters import Filters
 from readback.history.search.snippets import Sighting, sight
-from readback.history.search.terms import Term, phrase
+from readback.history.search.terms import Term, Vocabulary, phrase
 from readback.history.sql import ANY, Sql
 from readback.history.view import History
 from readback.index.database import FILE_BITS
-from readback.model.events import Compaction, Event, Prompt
-from readback.periods import DAY, Period
+from readback.periods import DAY
 
-_COLUMN_WEIGHTS = "1.0, 1.0, 1.0, 1.0, 0.3"  # user, assistant, action, error, decision
+_COLUMN_WEIGHTS = "1.0, 0.4, 0.4, 0.5, 0.3"  # user, assistant, action, error, decision
 _SCORED = 1_500
 """BM25 runs on about this many passages: those that hold the query's rarer terms."""
 _KEPT = 60
 _READ = 15
 """So many of the best passages are read, to see how close together the words stand."""
-_COUNTED = 3_000
-"""The session view counts terms, rarest first, until it has met this many passages."""
-_FUSION_K, _SESSION_WEIGHT, _CLOSENESS = 2, 0.4, 0.8
+_SESSION_WEIGHT = 1.5
+_SATURATION = 2.2
+"""The most that BM25 gives for repeating a word."""
 _REWOUND, _ECHO, _THIS_TURN, _SAME_PROJECT, _RECENT = 0.5, 0.5, 0.5, 1.1, 0.03
 
 
@@ -63,36 +62,54 @@ class Candidate(NamedTuple):
 
 
 class Ranker:
-    def __init__(self, history: History, filters: Filters, phrasing: Phrasing) -> None:
+    def __init__(
+        self, history: History, vocabulary: Vocabulary, filters: Filters, phrasing: Phrasing
+    ) -> None:
         self.terms = [*phrasing.everything, *phrasing.pairs]
+        self.phrasing = phrasing
         self._history = history
+        self._vocabulary = vocabulary
         self._filters = filters
-        self._phrasing = phrasing
         self._sightings: dict[int, Sighting | None] = {}
 
     def rank(self, wanted: int) -> list[Candidate]:
-        best = sorted(self._gather(wanted), reverse=True)
+        """Scores are shares of the query's whole weight, so those of two phrasings add up."""
+        best = sorted(self._reweighed(self._gather(wanted)), reverse=True)
         for n, passage in enumerate(best[:_READ]):
             if seen := self.sighting(passage):
-                closeness = _CLOSENESS * seen.closeness * passage.boost
+                closeness = seen.closeness * passage.boost
                 best[n] = passage._replace(score=passage.score + closeness)
         passages: dict[str, list[Passage]] = defaultdict(list)
         for passage in sorted(best, reverse=True):
             passages[passage.session].append(passage)
-        whole = _session_scores(self._history, self._phrasing.everything, list(passages))
-        places = {s: n for n, s in enumerate(sorted(passages, key=lambda s: -whole[s]))}
+        whole = _session_scores(self._history, self.phrasing.everything, list(passages))
+        weight = sum(term.weight for term in self.phrasing.everything)
         return [
-            Candidate(s, 1 / (_FUSION_K + n) + _SESSION_WEIGHT / (_FUSION_K + places[s]), some)
-            for n, (s, some) in enumerate(passages.items())
+            Candidate(s, (some[0].score + _SESSION_WEIGHT * whole[s] * some[0].boost) / weight, some)
+            for s, some in passages.items()
         ]
+
+    def _reweighed(self, passages: list[Passage]) -> list[Passage]:
+        """BM25 again, a term at a time, since SQLite cannot be told what each term weighs."""
+        scores = dict.fromkeys((passage.first for passage in passages), 0.0)
+        size = self._vocabulary.size
+        for term in self.terms if passages else ():
+            rows = Sql(
+                f"SELECT rowid, -bm25(search, {_COLUMN_WEIGHTS}) FROM search"
+                " WHERE search MATCH ? AND +rowid IN ?",
+                term.expression, tuple(scores),
+            ).run(self._history.index.db).fetchall()  # fmt: skip
+            held = term.passages or self._vocabulary.count(term.expression)
+            rarity = max(math.log((size - held + 0.5) / (held + 0.5)), 1e-6)
+            for first, score in rows:
+                scores[first] += term.weight * min(score / rarity, _SATURATION)
+        return [passage._replace(score=scores[passage.first] * passage.boost) for passage in passages]
 
     def sighting(self, passage: Passage) -> Sighting | None:
         """What to quote of a passage. None if no event that passes the filters matches."""
         if passage.first not in self._sightings:
             filters = self._filters
             events = filters.events_between(self._history, passage.first, passage.last)
-            if passage.session == self._history.caller.session:
-                events = _out_of_view(self._history, passage, events)
             seen = sight(self.terms, events) if events else None
             # Otherwise the words may be in the events that were left out.
             is_whole = len(events) > passage.last - passage.first
@@ -108,7 +125,7 @@ class Ranker:
             seen = tuple({passage.first >> FILE_BITS for passage in found})
             among = shortcut & Sql(f"search.rowid >> {FILE_BITS} NOT IN ?", seen)
             limit = max(_KEPT, 4 * wanted) << round_number
-            rows = _best_passages(self._history, self._filters, self._phrasing, among, limit)
+            rows = _best_passages(self._history, self._filters, self.phrasing, among, limit)
             found += rows
             sessions = {passage.session for passage in found if passage.boost}
             if len(sessions) >= wanted or (len(rows) < limit and shortcut is ANY):
@@ -118,7 +135,7 @@ class Ranker:
 
     def _shortcut(self) -> Sql:
         """Where to look first, so that the cost does not grow with how common the words are."""
-        phrasing = self._phrasing
+        phrasing = self.phrasing
         rare = _rarest(phrasing.required or phrasing.terms, _SCORED)
         where = ANY
         if not phrasing.required and len(rare) < len(phrasing.terms):
@@ -138,20 +155,6 @@ class Ranker:
         return where
 
 
-def _out_of_view(history: History, passage: Passage, events: list[Event]) -> list[Event]:
-    """The caller can see its own turn, except for what a compaction in it has taken away."""
-    session = history.sessions.owner(passage.first)
-    if not session or not events or events[-1].time < session.turn_began:
-        return events
-    summaries = history.events.of(session, Compaction, period=Period(session.turn_began))
-    compacted = max((summary.time for summary in summaries), default=0)
-    return [
-        e
-        for e in events
-        if e.time < session.turn_began or (not isinstance(e, Prompt) and e.time < compacted)
-    ]
-
-
 def _rarest(terms: list[Term], passages: int) -> list[Term]:
     chosen: list[Term] = []
     for term in sorted(terms, key=lambda term: term.passages):
@@ -165,18 +168,6 @@ def _rarest(terms: list[Term], passages: int) -> list[Term]:
 def _best_passages(
     history: History, filters: Filters, phrasing: Phrasing, among: Sql, limit: int
 ) -> list[Passage]:
-    where = among & sql.in_scope("search.rowid", filters.scope)
-    if filters.touched:
-        files = Sql(f"SELECT number >> {FILE_BITS} FROM events WHERE ?", filters.touched)
-        where &= sql.in_sessions(
-            "search.rowid", Sql("SELECT session FROM files WHERE id IN (?)", files)
-        )
-    if filters.narrows_events:
-        where &= Sql(
-            "EXISTS (SELECT 1 FROM passages CROSS JOIN events NOT INDEXED"
-            " ON number BETWEEN first AND last WHERE first = search.rowid AND ?)",
-            sql.during(filters.scope.period) & filters.where,
-        )
     rows = Sql(
         f"""
         SELECT shown.id, -score, first, last, echo, opening.rewound, opening.time, opening.key,
@@ -192,7 +183,7 @@ def _best_passages(
         CROSS JOIN shown ON shown.id = files.session
         """,
         phrasing.expression(filters.columns),
-        where,
+        among & filters.on_passages(),
     ).run(history.index.db)
     caller, found = history.caller, []
     for session, score, first, last, echo, rewound, time, key, project, turn_began, copied in rows:
@@ -206,28 +197,21 @@ def _best_passages(
 
 
 def _session_scores(history: History, terms: list[Term], sessions: list[str]) -> dict[str, float]:
-    """TF-IDF, where a term's frequency is the number of the session's passages that hold it."""
-    db, scores = history.index.db, dict.fromkeys(sessions, 0.0)
-    files = (
-        Sql(
-            f"SELECT CAST(id AS TEXT), session, (SELECT count(*) FROM passages WHERE first"
-            f" BETWEEN id << {FILE_BITS} AND ((id + 1) << {FILE_BITS}) - 1)"
-            " FROM files WHERE session IN ?",
-            tuple(sessions),
-        )
-        .run(db)
-        .fetchall()
-    )
+    """A term's frequency in a session is the number of its passages that hold the term."""
+    files = Sql(
+        f"SELECT id, session, (SELECT count(*) FROM passages WHERE first"
+        f" BETWEEN id << {FILE_BITS} AND ((id + 1) << {FILE_BITS}) - 1)"
+        " FROM files WHERE session IN ?",
+        tuple(sessions),
+    ).run(history.index.db).fetchall()  # fmt: skip
     sizes: Counter[str] = Counter()
     for _, session, size in files:
         sizes[session] += size
-    for term in _rarest(terms, _COUNTED):
-        counting = f"SELECT group_concat(rowid >> {FILE_BITS}) FROM search WHERE search MATCH ?"
-        by_file = Counter((db.execute(counting, (term.expression,)).fetchone()[0] or "").split(","))
-        frequencies: dict[str, int] = defaultdict(int)
+    scores = dict.fromkeys(sessions, 0.0)
+    for term in terms:
+        frequencies = dict.fromkeys(sessions, 0)
         for file, session, _ in files:
-            frequencies[session] += by_file.get(file, 0)
-        rarity = math.log(1 + len(history.scan.files) / len(by_file))
-        for session, frequency in frequencies.items():
-            scores[session] += rarity * frequency / (frequency + 0.5 + 0.5 * sizes[session])
+            frequencies[session] += len(term.holders_in(file))
+        for session, times in frequencies.items():
+            scores[session] += term.weight * times / (times + 0.3 + 0.5 * sizes[session])
     return scores

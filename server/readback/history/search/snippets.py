@@ -1,15 +1,16 @@
 """Finds where in a passage a query's words stand closest together."""
 
+import re
 from typing import NamedTuple
 
 from readback.history.search.terms import Term, folded
 from readback.index.passages import error_of, searched_text
+from readback.index.searchable import normal
 from readback.model.events import TYPED, Call, Event, Title
 from readback.text import clip
 
-LENGTH = 280
 _WINDOW = 220
-_OWN_WORDS = 0.6
+_OWN_WORDS = 0.4
 """The bonus for words that the person typed, or that title the session."""
 _SHORT_MESSAGE = 600
 _MAX_OCCURRENCES = 12
@@ -27,8 +28,8 @@ def sight(terms: list[Term], events: list[Event]) -> Sighting:
     best, merit, closest, own = events[0], -1.0, 0.0, 0.0
     words: set[str] = set()
     for event in events:
-        text = folded(f"{searched_text(event)} {error_of(event)}")
-        found = [term for term in terms if any(map(text.__contains__, term.needles))]
+        text = comparable_text(event)
+        found = terms_in(terms, text)
         words.update(term.word for term in found)
         weight = sum(term.weight for term in found)
         if isinstance(event, (*TYPED, Title)):
@@ -42,15 +43,37 @@ def sight(terms: list[Term], events: list[Event]) -> Sighting:
     return Sighting(best, closest + _OWN_WORDS * own, words)
 
 
-def snippet(terms: list[Term], text: str) -> str:
-    start = _densest(terms, folded(text))[1] if len(text) > LENGTH else 0
-    if start < LENGTH - _WINDOW:
-        return clip(text, LENGTH)
-    start = text.find(" ", start - (LENGTH - _WINDOW), start) + 1 or start - 20
-    return "…" + clip(text[start:], LENGTH)
+def terms_in(terms: list[Term], text: str) -> list[Term]:
+    return [term for term in terms if any(map(text.__contains__, term.needles))]
 
 
-def _densest(terms: list[Term], text: str) -> tuple[float, int]:
+def comparable_text(event: Event) -> str:
+    return folded(normal(f"{searched_text(event)} {error_of(event)}"))
+
+
+def snippet(terms: list[Term], text: str, length: int) -> str:
+    lead = length // 5
+    start = _densest(terms, folded(text), length - lead)[1] if len(text) > length else 0
+    if start < lead:
+        return clip(text, length)
+    start = text.find(" ", start - lead, start) + 1 or start - lead // 3
+    return "…" + clip(text[start:], length)
+
+
+def matched_words(terms: list[Term], text: str) -> list[str]:
+    """As they stand in the text, each to the end of its word."""
+    needles = sorted({needle for term in terms for needle in term.needles if needle}, reverse=True)
+    found = re.finditer(f"(?:{'|'.join(map(re.escape, needles))})[a-z]*", folded(text))
+    starts = (m for m in found if m[0] and not _is_inside_a_word(text, m.start()))
+    return list(dict.fromkeys(text[m.start() : m.end()] for m in starts)) if needles else []
+
+
+def _is_inside_a_word(text: str, at: int) -> bool:
+    pair = text[max(at - 1, 0) : at + 1]
+    return at > 0 and pair.isascii() and pair.isalpha() and not (pair[1].isupper() and pair[0].islower())
+
+
+def _densest(terms: list[Term], text: str, window: int = _WINDOW) -> tuple[float, int]:
     """The greatest weight of different terms within one window, and where that starts."""
     places = sorted(
         (place, number)
@@ -63,7 +86,7 @@ def _densest(terms: list[Term], text: str) -> tuple[float, int]:
     for place, number in places:
         weight += 0 if inside[number] else terms[number].weight
         inside[number] += 1
-        while place - places[first][0] > _WINDOW:
+        while place - places[first][0] > window:
             leaving = places[first][1]
             inside[leaving] -= 1
             weight -= 0 if inside[leaving] else terms[leaving].weight

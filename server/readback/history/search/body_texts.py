@@ -1,0 +1,83 @@
+"""The bodies that a search may look in, and their redacted text."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from readback.history import access, sql
+from readback.history.diffs import diff_of
+from readback.history.search.filters import Filters
+from readback.history.sql import Sql
+from readback.history.view import History
+from readback.index.database import BODY_CONDITIONS, FILE_BITS
+from readback.model.events import Change, Command, Event
+from readback.model.session import Session
+from readback.privacy.inert import printable
+
+_SETTINGS: dict[str, access.Setting] = {"output": "output", "code": "diffs"}
+_OFFSETS = {"output": "result_offset", "code": "iif(by_command, result_offset, offset)"}
+_HEADINGS = {"output": "substr(text, 1, 300) || ' ' || description", "code": "coalesce(events.path, '')"}
+
+
+class Body(NamedTuple):
+    number: int
+    time: int
+    offset: int
+    heading: str
+    """The command or the path."""
+    kind: str
+
+
+def setting_for(kind: str) -> access.Setting:
+    return _SETTINGS[kind]
+
+
+def bodies_by_file(
+    history: History, filters: Filters, kind: str
+) -> Iterator[tuple[str, str, list[Body]]]:
+    """Each file's path, session and bodies. `redacted_text` has the last word on reach."""
+    sessions = Sql(
+        "SELECT id FROM shown WHERE ? AND ended >= ?",
+        sql.owners(filters.scope) & access.sessions_in_reach(history, _SETTINGS[kind]),
+        filters.scope.period.start,
+    )
+    files = Sql("SELECT id, path, session FROM files WHERE session IN (?)", sessions)
+    # What the caller was forked with is its own, though the original may be out of its reach.
+    copies = Sql("(NOT copied OR ? OR session = ?)", filters.with_copies, history.caller.session)
+    where = copies & sql.during(filters.scope.period) & filters.where
+    rows = Sql(
+        f"SELECT file, session, number, time, {_OFFSETS[kind]}, {_HEADINGS[kind]}"
+        f" FROM (SELECT id, path AS file, session FROM (?)) CROSS JOIN events INDEXED BY with_{kind}"
+        f" ON number BETWEEN id << {FILE_BITS} AND ((id + 1) << {FILE_BITS}) - 1"
+        f" WHERE {BODY_CONDITIONS[kind]} AND offset >= 0 AND ?",
+        files,
+        where & filters.on_sessions("number") if filters.touched else where,
+    ).run(history.index.db)
+    for (path, session), some in groupby(rows.fetchall(), itemgetter(0, 1)):
+        yield path, session, [Body(*row[2:], kind) for row in some]
+
+
+def redacted_text(history: History, session: Session, event: Event, kind: str) -> str:
+    """Nothing, if it is withheld from this caller."""
+    try:
+        text = _text(history, session, event, kind)
+    except access.WithheldError:
+        return ""
+    return history.redact(printable(text))
+
+
+def _text(history: History, session: Session, event: Event, kind: str) -> str:
+    if isinstance(event, Change):
+        # What is around a new line can show it to be a secret, so the whole diff is redacted.
+        edit = access.edit_of(history, session, event)
+        diff = diff_of(edit, event.path, event.effect, history.redact)[0].split("\n")[2:]
+        return "\n".join(line[1:] for line in diff if line.startswith("+"))
+    if not isinstance(event, Command):
+        whole = access.with_code_blocks(history, session, event)
+    elif kind == "output":
+        return access.run_of(history, session, event).output
+    else:
+        whole = access.written_command(history, session, event)
+    indexed = set(event.text.split("\n"))
+    return "\n".join(line for line in history.redact(whole).split("\n") if line not in indexed)
