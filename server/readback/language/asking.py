@@ -55,6 +55,7 @@ _REQUEST = lazy(
     ),
     re.IGNORECASE,
 )
+_REQUEST_HINTS = ("please", "which", "whether")
 _QUESTION_MARKS = ("?", "？", "؟")
 
 
@@ -66,6 +67,8 @@ def closing_question(reply: str) -> str:
 def _request(reply: str) -> str:
     """Return a last sentence that asks for a choice without a question mark."""
     last_line = without_code_blocks(reply)[-_READ_LIMIT:].rstrip().rpartition("\n")[2]
+    if not any(map(last_line.lower().__contains__, _REQUEST_HINTS)):
+        return ""
     last = plain("".join([*sentences(last_line)][-1:]))
     return clip(last, _QUESTION_LENGTH) if _REQUEST().match(last) else ""
 

@@ -4,6 +4,7 @@ These wordings are only the weaker evidence. `history/tasks.py` goes first by wh
 """
 
 from collections import Counter
+from functools import lru_cache
 from itertools import compress
 
 from readback.language.markdown import plain, sentences, without_code_blocks
@@ -12,6 +13,8 @@ from readback.matching import any_of, lazy
 from readback.text import clip
 
 _ENDS = 3_000
+_LOG_LINES = 3
+"""So many lines that begin alike are a log."""
 _PASTED_LINE = lazy(
     r"""(?: \t | [ ]{2} ) (?! [ ]* (?: [-*•] | \d+[.)] ) [ ] )
       | \W{0,3} (?: \d\d:\d\d:\d\d | \d{4}[-/]\d\d[-/]\d\d | [A-Z]{3,}\b[:\]] | Traceback
@@ -94,6 +97,7 @@ def tightened(request: str) -> str:
     return rest if word_count(rest) > 1 else request
 
 
+@lru_cache(maxsize=16)
 def word_count(text: str) -> int:
     """In a script without spaces, about two characters make a word."""
     spaced, characters = _UNSPACED().subn(" ", text[:1000])
@@ -145,16 +149,22 @@ def asks_nothing_new(prompt: str) -> bool:
     return not says_it_persists(prompt) and (is_housekeeping(prompt) or not is_substantial(prompt))
 
 
+@lru_cache(maxsize=1)
 def _lines_of(text: str) -> tuple[list[str], list[bool]]:
     """Its lines outside code blocks, and for each whether the person wrote it."""
     lines = [line for line in without_code_blocks(text).splitlines() if line.strip()]
-    openings = Counter(map(_opening, lines))
-    return lines, [not _is_pasted(line) and openings[_opening(line)] < 3 for line in lines]
+    if len(lines) < _LOG_LINES:
+        return lines, [not _is_pasted(line) for line in lines]
+    openings = list(map(_opening, lines))
+    times = Counter(openings)
+    pairs = zip(lines, openings, strict=True)
+    return lines, [times[opening] < _LOG_LINES and not _is_pasted(line) for line, opening in pairs]
 
 
 def _opening(line: str) -> str:
     """The lines of a log begin alike, apart from their numbers. Those of a list are let be."""
-    words = [word for word in line.split(maxsplit=4)[:4] if not any(map(str.isdigit, word))]
+    first = line.split(maxsplit=4)[:4]
+    words = [word for word in first if word.isalpha() or not any(map(str.isdigit, word))]
     return " ".join(words[:2]) if line.lstrip()[0] not in "-*•#" else line
 
 

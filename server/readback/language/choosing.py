@@ -1,12 +1,23 @@
 """Words of choosing. They only add weight: `weighing.py` goes first by the exchange."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 from readback.language.asks import word_count
 from readback.language.markdown import plain
-from readback.matching import Lazy, any_of, lazy, word_set
+from readback.matching import any_of, lazy, word_set
 
 
-def _words(*alternatives: str, unspaced: str = "(?!)") -> Lazy:
-    return lazy(rf"(?i) (?<!\w) {any_of(*alternatives)} (?!\w) | {unspaced}")
+def _words(*alternatives: str, unspaced: str = "(?!)") -> Callable[[str], bool]:
+    """A test for any of these, which are given in lower case. One sentence meets it many times."""
+    spaced, other = lazy(rf"(?<!\w) {any_of(*alternatives)} (?!\w)"), lazy(unspaced)
+
+    @lru_cache(maxsize=64)
+    def are_in(text: str) -> bool:
+        # A pattern that ignores case takes three times as long.
+        return bool(spaced().search(text.lower()) or (not text.isascii() and other().search(text)))
+
+    return are_in
 
 
 _ALTERNATIVE = any_of(
@@ -44,7 +55,7 @@ _ROUTINE = _words(
 _SUPPOSED = _words(r"maybe|perhaps|whether|what if|not sure|wonder\w*")
 _WONDERING = _words(r"wonder\w*|don'?t (?:know|see|remember|understand)")
 _FIRST_PERSON = _words(r"i|we|let'?s|please")
-_OFFER = _words(r"(?:do you |would you )?(?:want|like|shall i)")
+_OFFER = lazy(r"(?i)" + any_of(r"(?:do you |would you )?(?:want|like|shall i)(?!\w)"))
 _QUOTATION = lazy(r""" "[^"]*+" | “[^”]*+” | `[^`]*+` """)
 
 _OWN_CUES = ("instead", "rather than", "chose", "ecided", "oing with", "witched", "cleanest")
@@ -80,21 +91,23 @@ _COMMON = word_set(
 def states_a_choice(sentence: str, *, alone: bool = False) -> bool:
     """Among other sentences, one with "instead of" may only describe a fault."""
     own = _own_words(sentence)
-    is_plain = (alone and word_count(own) <= 15) or takes_a_stance(own)
-    return bool(_CHOICE().search(own) or (is_plain and _CONTRAST().search(own))) and _is_firm(own)
+    is_choice = _CHOICE(own) or (
+        _CONTRAST(own) and ((alone and word_count(own) <= 15) or takes_a_stance(own))
+    )
+    return is_choice and _is_firm(own)
 
 
 def takes_a_stance(sentence: str) -> bool:
     own = _own_words(sentence)
-    return bool(_STANCE().search(own)) and not _WONDERING().search(own)
+    return _STANCE(own) and not _WONDERING(own)
 
 
 def suggests(question: str) -> bool:
-    return bool(_SUGGESTION().search(question))
+    return _SUGGESTION(question)
 
 
 def only_looks(sentence: str) -> bool:
-    return bool(_LOOKING().search(sentence))
+    return _LOOKING(sentence)
 
 
 def is_an_offer(question: str) -> bool:
@@ -104,7 +117,7 @@ def is_an_offer(question: str) -> bool:
 
 def is_impersonal(text: str) -> bool:
     """As a reviewer's comment is, which people paste without a mark."""
-    return text.isascii() and word_count(text) > 35 and not _FIRST_PERSON().search(text)
+    return text.isascii() and word_count(text) > 35 and not _FIRST_PERSON(text)
 
 
 def may_hold_own_choice(reply: str) -> bool:
@@ -114,8 +127,8 @@ def may_hold_own_choice(reply: str) -> bool:
 def is_own_choice(sentence: str) -> bool:
     """Without an alternative and a reason, what the assistant does is only its next step."""
     own = plain(_own_words(sentence))
-    is_weighed = _CONTRAST().search(own) and _OWN_DEED().search(own) and _REASON().search(own)
-    return bool(is_weighed or _OWN_CHOICE().search(own)) and _is_firm(own)
+    is_weighed = _CONTRAST(own) and _OWN_DEED(own) and _REASON(own)
+    return (is_weighed or _OWN_CHOICE(own)) and _is_firm(own)
 
 
 def terms_in(text: str) -> list[str]:
@@ -128,10 +141,11 @@ def rejected_in(text: str) -> set[str]:
     return {term for match in _REJECTED().finditer(text) for term in terms_in(match[1] or match[2])}
 
 
+@lru_cache(maxsize=64)
 def _own_words(sentence: str) -> str:
     """Quoted words can name what was chosen, but not state a choice."""
     return _QUOTATION().sub("it", sentence).replace("’", "'")
 
 
 def _is_firm(sentence: str) -> bool:
-    return not (_SUPPOSED().search(sentence) or _ROUTINE().search(sentence))
+    return not (_SUPPOSED(sentence) or _ROUTINE(sentence))

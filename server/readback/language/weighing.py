@@ -20,32 +20,36 @@ class Weighed(NamedTuple):
 
 def weigh(prompt: str, offer: str, *, after_a_stop: bool) -> Weighed | None:
     """`offer` is the end of the reply before, and `after_a_stop` that the person broke that off."""
-    question, said = closing_question(offer), decisions.statements_in(prompt)
+    said = decisions.statements_in(prompt)
     if not said or asks.says_it_persists(said[0]) or asks.is_thanks(prompt):
         return None
-    own = decisions.choice_among(said)
+
+    def quoted(replied_to: str, how: str, weight: int) -> Weighed | None:
+        if weight <= 0:
+            return None
+        own = decisions.choice_among(said)
+        return Weighed(own if how == "stated" else f"{replied_to} → {own}", how, weight)
+
     if option := decisions.option_picked(offer, " ".join(said)):
         is_chore = asks.is_housekeeping(option) and not is_substantial(prompt)
-        return None if is_chore else Weighed(f"{option} → {own}", "picked", ENOUGH)
+        return None if is_chore else quoted(option, "picked", ENOUGH)
     if asks.is_housekeeping(prompt):
         return None
     told = [one for one in said if not decisions.is_question(one)]
     is_stated = any(choosing.states_a_choice(one, alone=len(said) == 1) for one in told)
-    words = asks.word_count(prompt)
+    question, words = closing_question(offer), asks.word_count(prompt)
     is_yes = asks.agrees(prompt) or (bool(question) and words < 3 and not asks.refuses(prompt))
     if offer and is_yes and words <= _BARE_YES and not is_stated:
         if not asks.accepted_part(question or "?", prompt) or asks.only_offers_a_chore(question):
             return None
-        return Weighed(f"{decisions.proposal_in(offer)} → {own}", "agreed", ENOUGH - 1)
+        return quoted(decisions.proposal_in(offer), "agreed", ENOUGH - 1)
     if not (is_stated or _may_direct(prompt, said, told)):
         return None
     weight = ENOUGH * is_stated + after_a_stop - 2 * asks.has_a_paste(prompt)
     weight += any(map(choosing.takes_a_stance, said)) + any(map(choosing.states_a_choice, said))
     if told and _answers(prompt, question, offer, is_plain=is_yes or is_stated, leans=weight > 0):
-        return Weighed(
-            f"{clip(question, 160)} → {own}", "answer", weight + 2 + _is_itemised(prompt)
-        )
-    return Weighed(own, "stated", weight)
+        return quoted(clip(question, 160), "answer", weight + 2 + _is_itemised(prompt))
+    return quoted("", "stated", weight)
 
 
 def _may_direct(prompt: str, said: list[str], told: list[str]) -> bool:
