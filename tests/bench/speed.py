@@ -73,6 +73,8 @@ class Bench:
     def cold(self):
         self._note("Today's briefing from an empty index, s", self._ours.run("today").seconds)
         for one in self._all:
+            for path in self._store.rglob("*.jsonl"):
+                path.read_bytes()  # So that none of them waits for the disk.
             seconds, megabytes = one.index()
             self._note("Cold index, s", seconds, one)
             self._note("Largest process while indexing, MB", megabytes, one)

@@ -22,7 +22,7 @@ from readback.places import Places
 from readback.privacy.redaction import Fingerprint
 from readback.privacy.remembered import recall
 from readback.transcripts.checksums import COVERED_BY_SAMPLES, is_intact, seal
-from readback.transcripts.draft import Bookmark, Draft
+from readback.transcripts.draft import Bookmark, Draft, Folders
 from readback.transcripts.layout import Source
 from readback.transcripts.reader import read_pass
 from readback.transcripts.repositories import follow_rename
@@ -69,9 +69,12 @@ class SourceReader:
         self.remembered = recall(places)
         self._redactor = self.remembered.redactor(settings)
         self._error_lines = settings.output != "none"
+        self._folders = Folders()
 
     def draft(self, identity: Identity, mark: Bookmark) -> Draft:
-        return Draft(identity, mark, self._redactor, error_lines=self._error_lines)
+        return Draft(
+            identity, mark, self._redactor, error_lines=self._error_lines, folders=self._folders
+        )
 
     def read(self, job: Job) -> Batch:
         source, began = source_of(job.path), time.time_ns()
@@ -127,7 +130,7 @@ class SourceReader:
                 entry.identity = msgspec.json.decode(
                     msgspec.json.encode(job.entry.identity), type=Identity
                 )
-        draft, resumed_at = self.draft(entry.identity, batch.bookmark), batch.bookmark.offset
+        draft, unsummed = self.draft(entry.identity, batch.bookmark), batch.bookmark.offset
         match source.kind:
             case "note":
                 read_note(file, draft, job.path)
@@ -139,9 +142,10 @@ class SourceReader:
                         draft.clean(typed.display)  # For its secrets: it outlasts the transcript.
             case _:
                 batch.more = read_pass(file, draft, source.agent)
+                unsummed = draft.mark.offset
                 if not draft.facts.moved_to:
                     follow_rename(entry.identity, source.folder)
-        seal(file, draft.mark, resumed_at)
+        seal(file, draft.mark, unsummed)
         self._take(draft, batch)
         entry.offset, entry.skipped = draft.mark.offset, draft.facts.skipped
         if batch.more:

@@ -10,10 +10,19 @@ COVERED_BY_SAMPLES = _SAMPLE * _SAMPLES
 
 
 def seal(file: BinaryIO, mark: Bookmark, start: int) -> None:
-    """After a pass that read from `start` to the bookmark."""
+    """After a pass. The checksum does not yet cover what lies from `start` to the bookmark."""
     mark.checksum = _of_range(file, start, mark.offset, mark.checksum)
     if mark.offset > COVERED_BY_SAMPLES:
         mark.fingerprint = _of_samples(file, mark.offset)
+
+
+def move_past(file: BinaryIO, mark: Bookmark, end: int, line: bytes | None) -> None:
+    """Move the bookmark and its checksum over a line. One that was not kept is read again."""
+    if line is None:
+        mark.checksum = _of_range(file, mark.offset, end, mark.checksum)
+    else:
+        mark.checksum = zlib.crc32(line, mark.checksum)
+    mark.offset = end
 
 
 def is_intact(file: BinaryIO, mark: Bookmark, *, certainly: bool) -> bool:

@@ -12,8 +12,8 @@ from readback.model.events import AnyEvent, AnyToolUse, Decision, key_of
 from readback.model.session import FileFacts, Identity, Tail
 from readback.privacy.inert import printable
 from readback.privacy.redaction import GUESSED, Redactor, Secret, asks_for_credential
-from readback.transcripts.records import Billed
-from readback.transcripts.repositories import repository_of
+from readback.transcripts.records import Billed, Usage
+from readback.transcripts.repositories import project_of, repository_of
 
 MAX_TEXT = 64_000
 MAX_PATH = 4_096
@@ -82,9 +82,23 @@ class Bookmark(Struct, omit_defaults=True, gc=False):
     """The assistant's last words asked for one, and the person has yet to answer."""
 
 
+class Folders:
+    """What the disk says of folders, asked once for all the files that are read in one run."""
+
+    def __init__(self) -> None:
+        self.repository_of = cache(repository_of)
+        self.project_of = cache(project_of)
+
+
 class Draft:
     def __init__(
-        self, identity: Identity, mark: Bookmark, redactor: Redactor, *, error_lines: bool
+        self,
+        identity: Identity,
+        mark: Bookmark,
+        redactor: Redactor,
+        *,
+        error_lines: bool,
+        folders: Folders | None = None,
     ) -> None:
         self.identity = identity
         self.mark = mark
@@ -98,8 +112,9 @@ class Draft:
         self.secrets: list[tuple[int, Secret]] = []
         """Each with the time of its record."""
         self._last_words: str | None = None
+        self._last_counted: tuple[str | None, Usage] | None = None
         self._redactor = redactor
-        self._repository_of = cache(repository_of)
+        self.folders = folders or Folders()
         # Of the record being read.
         self.offset = 0
         self.agent = ""
@@ -178,7 +193,9 @@ class Draft:
         if not response.model or response.model.startswith("<"):
             return ""
         model, usage = self.clean_name(response.model, 100), response.usage
-        if usage:
+        # Each block of a response is a record of its own, mostly with the same counts.
+        if usage and not (response.id and (response.id, usage) == self._last_counted):
+            self._last_counted = response.id, usage
             name = response.id or f"{self.identity.session}@{self.offset}"
             counts = Spending(
                 0, self.mark.time, self.facts.branch, model,
@@ -194,7 +211,7 @@ class Draft:
     def note_work(self, folder: str) -> None:
         """Count a change or a commit for the project that holds this folder."""
         identity, work = self.identity, self.facts.work
-        project = self._repository_of(folder) or self.facts.moved_to or identity.project
+        project = self.folders.repository_of(folder) or self.facts.moved_to or identity.project
         if project != identity.project:
             self.note_project(project)
         key = "" if project == identity.project else project

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from readback.model.events import Prompt, PullRequest, Reply, Title
 from readback.model.session import DAMAGED, MISHANDLED, OVERSIZED
 from readback.transcripts.chain import Chain
+from readback.transcripts.checksums import move_past
 from readback.transcripts.conversation import Conversation
 from readback.transcripts.draft import MAX_PATH, Draft
 from readback.transcripts.lines import NEWLINE, is_whole, lines, records, records_at
@@ -94,7 +95,7 @@ class _Reader:
                     self._take(record, handlers)
             else:
                 break
-            mark.offset = end
+            move_past(self._file, mark, end, line)
             if end >= stop:
                 break
         self._talk.close()
@@ -167,7 +168,7 @@ class _Reader:
     def _enter(self, cwd: str) -> None:
         identity = self._draft.identity
         self._draft.cwd = cwd = _as_path(cwd)
-        identity.project = identity.project or project_of(cwd)
+        identity.project = identity.project or self._draft.folders.project_of(cwd)
         if cwd not in self._folders:
             self._folders.add(cwd)
             identity.folders.append(cwd)
