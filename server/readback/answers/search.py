@@ -11,8 +11,9 @@ from readback.history.search.hit_context import task_around
 from readback.history.search.results import BODIES, Search
 from readback.history.standing import Standing
 from readback.history.view import History
+from readback.language.markdown import unmarked
 from readback.model.answer import Answer, Item
-from readback.model.events import Change, Choice, Command, Decision
+from readback.model.events import TYPED, Change, Choice, Command, Decision
 from readback.model.session import Placed
 from readback.model.turns import clip_quote, role_of
 from readback.paths import relative
@@ -45,6 +46,7 @@ class Hit(Item):
     _place: str
     _speaker: str
     _is_request: bool
+    _is_block: bool
     _is_brief: bool
 
     def line(self) -> str:
@@ -57,10 +59,11 @@ class Hit(Item):
             self.rewound and "rewound",
             self.more and f"{self.more}+ more here",
         )
-        request = "" if self._is_request else clip(self.request, 55 if is_brief else 110)
-        result = clip(self.result, (135 if is_brief else 260) - len(request))
+        request = "" if self._is_request else clip(self.request, 50 if is_brief else 110)
+        result = clip(self.result, (120 if is_brief else 260) - len(request))
+        quoted = indent(f"\n{self.text}", 6) if self._is_block else f" {self.text}"
         task = joined(" ", request and f"task: {request}", result and f"→ {result}")
-        return joined("\n    ", f"{self.ref}  {where}", f"{self._speaker}: {indent(self.text, 6)}", task)
+        return joined("\n    ", f"{self.ref}  {where}", f"{self._speaker}:{quoted}", task)
 
 
 def answer(history: History, query: catalog.SearchQuery) -> Answer:
@@ -86,7 +89,11 @@ def answer(history: History, query: catalog.SearchQuery) -> Answer:
     standing = Standing(history, decided)
     hits = [_hit(history, found, standing) for found in shown]
     order = "best" if results.is_ranked else "newest"
-    which = f"every match, {order} first" if search.lists_all else f"{order} matches, one for each session"
+    which = (
+        f"every match, {order} first"
+        if search.lists_all
+        else f"{order} matches, one for each session"
+    )
     room = 6_000 if results.bodies or decided else _ROOM
     return Answer(f"{label}: {which}", hits, results.total, notes, page.start, room, "open")
 
@@ -102,10 +109,14 @@ def _notes(history: History, query: catalog.SearchQuery, results: Results) -> It
     if is_weak and results.found:
         yield "Only weak matches: none of these holds most of what was asked."
     yield from results.notes
-    if results.has_words and not query.also and (is_weak or (caller.budgeted and not results.bodies)):
+    if (
+        results.has_words
+        and not query.also
+        and (is_weak or (caller.budgeted and not results.bodies))
+    ):
         yield (
-            f"Only these very words were sought. If it may have been put otherwise, pass "
-            f"{caller.option('also')} with synonyms, likely identifiers or a translation."
+            f"If it may have been put in other words, {caller.option('also')} would help: "
+            "it takes synonyms, likely identifiers or a translation."
         )
     unsearched = results.is_plain and is_weak and not results.bodies
     if unsearched:
@@ -133,7 +144,8 @@ def _speaker(found: Found) -> str:
     event = found.event
     match event:
         case Command() if found.body:
-            return f"{'output of' if found.body == 'output' else 'written by'} `{clip(event.text, 80)}`"
+            lead = "output of" if found.body == "output" else "written by"
+            return f"{lead} `{clip(event.text, 80)}`"
         case Change() if found.body:
             return f"written to {relative(event.path, found.session.project)}"
         case Decision():
@@ -145,19 +157,22 @@ def _speaker(found: Found) -> str:
 
 def _hit(history: History, found: Found, standing: Standing) -> Hit:
     session, event, is_brief = found.session, found.event, history.caller.budgeted
-    text = found.quote(140 if is_brief else 280)
+    text = found.quote(125 if is_brief else 280)
     line = standing.line_of(Placed(session, event)) if isinstance(event, Decision) else []
     if isinstance(event, Decision):
-        text = f"\n{_course(line)}" if line[1:] else event.text
+        text = _course(line) if line[1:] else event.text
     task = task_around(history, session, event)
+    result = task.result if task else ""
+    if not result and isinstance(event, TYPED) and (reply := history.events.reply_to(event)):
+        result = unmarked(reply.text[:600])
     return Hit(
         session=session.forked_from or session.id if session.origin == "note" else session.id,
         ref=session.ref(event),
         time=stamp(event.time),
-        text=f"\n{text}" if found.body and not history.caller.wants_json else text,
+        text=text,
         matches=found.matches_in(text),
         request=clip(task.request, 300) if task else "",
-        result=clip(task.result, 300) if task else "",
+        result=clip(result, 300),
         more=found.more,
         role=role_of(event),
         kind=found.body or event.kind,
@@ -170,5 +185,6 @@ def _hit(history: History, found: Found, standing: Standing) -> Hit:
         _place=session.label,
         _speaker=_speaker(found),
         _is_request=bool(task and task.opener.time == event.time and role_of(event) == "user"),
+        _is_block=bool(found.body or line[1:]),
         _is_brief=is_brief,
     )

@@ -134,7 +134,9 @@ def _started_with_caller(history: History, session: Session) -> bool:
 def _grant(history: History, setting: Setting, session: Session, event: Event) -> Grant:
     extent, caller = getattr(history.settings, setting), history.caller
     has_seen = history.events.is_held_by(caller.session, event)
-    return grant(extent, caller, in_own_project=_is_ours(history, setting, session), has_seen=has_seen)
+    return grant(
+        extent, caller, in_own_project=_is_ours(history, setting, session), has_seen=has_seen
+    )
 
 
 def _is_ours(history: History, setting: Setting, session: Session) -> bool:

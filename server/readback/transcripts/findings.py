@@ -1,4 +1,4 @@
-"""A workflow's agent reports only through one call, whose input has whatever shape was asked for."""
+"""A workflow's agent reports only through one call, whose input may have any shape."""
 
 from collections.abc import Iterator
 from typing import Any

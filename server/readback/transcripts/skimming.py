@@ -15,13 +15,13 @@ _SPILLED = (b'"persistedOutputPath"', b"<persisted-output>")
 
 
 def skim(store: Store, path: str, offsets: Iterable[int]) -> Iterator[bytes | None]:
-    """The JSON at each offset, in lower case. None stands for output that is in another file."""
+    """The JSON at each offset. None stands for output that is in another file."""
     with suppress(OSError), store.open(path) as file:
         for offset in offsets:
             file.seek(offset)
             line = file.readline(MAX_LINE)
-            is_spilled = _SPILLED[1] in line[:2_000] or _SPILLED[0] in line[-2_000:]
-            yield None if is_spilled else line[max(line.find(_OUTPUT), 0) :].lower()
+            fuller = line[max(line.find(_OUTPUT), 0) :]
+            yield None if _SPILLED[0] in fuller[-2_000:] or _SPILLED[1] in line[:1_000] else fuller
 
 
 def as_lines(skimmed: bytes) -> bytes:
