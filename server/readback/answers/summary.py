@@ -117,7 +117,9 @@ def _decisions(history: History, session: Session) -> list[DecisionFact]:
     decided = [Placed(session, event) for event in history.events.of(session, Decision)]
     standing = Standing(history, decided)
     facts = [DecisionFact.of("decision", quote(event), session, event) for _, event in decided]
-    for fact, one in zip(facts, decided, strict=True):
+    # Text shows only the latest, and each is compared with all the others.
+    shown = slice(None if history.caller.wants_json else -_SHOWN, None)
+    for fact, one in zip(facts[shown], decided[shown], strict=True):
         fact.superseded = bool(standing.successor(one))
     return facts
 

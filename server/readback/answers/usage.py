@@ -8,7 +8,7 @@ from readback.history.lookup import resolve
 from readback.history.spent import Spent, active_stretches, by_the_clock, spent
 from readback.history.view import History
 from readback.model.answer import Answer, Item
-from readback.model.session import Scope, Session, project_names
+from readback.model.session import project_names
 from readback.periods import day, working_time
 from readback.text import clip, count
 
@@ -48,21 +48,23 @@ class UsageItem(Item):
 def answer(history: History, query: catalog.UsageQuery) -> Answer:
     scope, page, by = resolve(history, query), query.page(history.caller.budgeted), query.by
     stretches = active_stretches(history, scope)
-    sessions = {session.id: session for session in history.sessions.overlapping(scope)}
-    names = project_names({session.project for session in sessions.values()})
+    sessions = history.sessions.overlapping(scope)
+    names = project_names({project for project, _ in sessions.values()})
     totals: dict[str, Spent] = defaultdict(Spent)
-    members, costs, whole = Counter[str](), defaultdict(list), Spent()
+    members, costs = Counter[str](), defaultdict(list)
     divided = spent(history, scope, stretches, by)
-    for session in filter(None, map(sessions.get, divided)):
-        for label, amount in divided[session.id].items():
-            name = {"project": names[session.project], "session": session.id}.get(
-                by, label
-            ) or _UNKNOWN[by]
+    for session in filter(sessions.__contains__, divided):
+        project, dollars = sessions[session]
+        own_name = names[project] if by == "project" else session if by == "session" else ""
+        for label, amount in divided[session].items():
+            name = own_name or label or _UNKNOWN[by]
             totals[name].add(amount)
-            whole.add(amount)
             members[name] += 1
-            if len(divided[session.id]) == 1 and (dollars := _cost(session, scope)):
+            if dollars and len(divided[session]) == 1:
                 costs[name].append(dollars)
+    whole = Spent()
+    for amount in totals.values():
+        whole.add(amount)
     order = sorted(
         totals, key=lambda name: (-totals[name].milliseconds, -totals[name].output, name)
     )
@@ -78,7 +80,7 @@ def answer(history: History, query: catalog.UsageQuery) -> Answer:
             cache_write=amount.cache_write,
             sessions=members[name],
             dollars=round(sum(costs[name]), 4) if costs[name] else None,
-            _label=_label(name, by, sessions),
+            _label=_label(history, name, by),
             _share=amount.milliseconds / longest,
             _priced=len(costs[name]),
         )
@@ -103,15 +105,9 @@ def answer(history: History, query: catalog.UsageQuery) -> Answer:
     return Answer(headline, items, len(totals), notes, page.start)
 
 
-def _cost(session: Session, scope: Scope) -> float | None:
-    """The client records one total. A fork's may include its parent's."""
-    is_inside = scope.period.start <= session.started and session.ended < scope.period.end
-    return session.dollars if is_inside and not session.forked_from else None
-
-
-def _label(name: str, by: str, sessions: dict[str, Session]) -> str:
-    if by == "session":
-        return f"{name[:8]} {sessions[name].label}: {clip(sessions[name].title, 50)}"
+def _label(history: History, name: str, by: str) -> str:
+    if by == "session" and (session := history.sessions.by_id(name)):
+        return f"{name[:8]} {session.label}: {clip(session.title, 50)}"
     return day(name) if by == "day" else clip(name, 80)
 
 

@@ -49,10 +49,18 @@ class SessionQueries:
         rest = Sql("ORDER BY ended DESC, id LIMIT ? OFFSET ?", page.stop - page.start, page.start)
         return list(self.where(Sql("? AND id != ? ?", sql.active(scope), but, rest)))
 
-    def overlapping(self, scope: Scope) -> Iterator[Session]:
-        """Those that began before the period's end and ended after its start."""
-        overlap = Sql("ended >= ? AND started < ?", scope.period.start, scope.period.end)
-        return self.where(sql.owners(scope) & IS_WORK & overlap)
+    def overlapping(self, scope: Scope) -> dict[str, tuple[str, float | None]]:
+        """By id, the project of each session that overlaps the period, and its cost in that.
+
+        The client records only one total, and a fork's may include its parent's.
+        """
+        start, end, _ = scope.period
+        rows = Sql(
+            "SELECT id, project, CASE WHEN started >= ? AND ended < ? AND forked_from = ''"
+            " THEN dollars END FROM shown WHERE ? AND ended >= ? AND started < ?",
+            *(start, end, sql.owners(scope) & IS_WORK, start, end),
+        )
+        return {name: (project, dollars) for name, project, dollars in rows.run(self._db)}
 
     def count(self, scope: Scope) -> int:
         counting = Sql("SELECT count(*) FROM shown WHERE ?", sql.active(scope))

@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import copy
 from datetime import date
+from functools import cache
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -19,7 +22,6 @@ Division = Literal["project", "branch", "day", "session", "model"]
 _QUARTER_HOUR = 900_000
 """In every time zone, a day begins on one."""
 _LABELS = {"branch": "branch", "model": "model", "day": f"time / {_QUARTER_HOUR} * {_QUARTER_HOUR}"}
-_REPEATED = Sql("(SELECT key FROM spendings GROUP BY key HAVING count(*) > 1)")
 
 
 class Spent(Struct, gc=False):
@@ -28,6 +30,11 @@ class Spent(Struct, gc=False):
     output: int = 0
     cache_read: int = 0
     cache_write: int = 0
+
+    @classmethod
+    def of(cls, response: Spending, times: int = 1) -> "Spent":
+        tokens = response.input, response.output, response.cache_read, response.cache_write
+        return cls(0, *(times * amount for amount in tokens))
 
     def add(self, other: "Spent") -> None:
         self.milliseconds += other.milliseconds
@@ -62,15 +69,13 @@ def active_stretches(history: History, scope: Scope) -> dict[str, list[Stretch]]
 def by_day(stretches: list[Stretch]) -> dict[date, list[Stretch]]:
     days: dict[date, list[Stretch]] = defaultdict(list)
     for stretch in stretches:
-        start = stretch.start
-        while start <= stretch.end:
-            day = periods.local(start).date()
-            is_last = day == periods.local(stretch.end).date()
-            midnight = stretch.end + 1 if is_last else periods.whole_day(day).end
-            days[day].append(
-                Stretch(start, min(stretch.end, midnight), stretch.branch, stretch.model)
-            )
+        start, last_day = stretch.start, periods.local(stretch.end).date()
+        while start <= stretch.end and (day := periods.local(start).date()) < last_day:
+            midnight = periods.whole_day(day).end
+            days[day].append(Stretch(start, midnight, stretch.branch, stretch.model))
             start = midnight
+        if start <= stretch.end:
+            days[last_day].append(Stretch(start, stretch.end, stretch.branch, stretch.model))
     return days
 
 
@@ -81,9 +86,10 @@ def length_of(stretches: list[Stretch]) -> int:
 def by_the_clock(stretches: list[Stretch]) -> int:
     """The time during which any of them was going on."""
     total = reached = 0
-    for stretch in sorted(stretches, key=lambda stretch: stretch.start):
-        total += max(stretch.end - max(stretch.start, reached), 0)
-        reached = max(reached, stretch.end)
+    for stretch in sorted(stretches, key=attrgetter("start")):
+        if stretch.end > reached:
+            total += max(stretch.end - max(stretch.start, reached), 0)
+            reached = stretch.end
     return total
 
 
@@ -99,46 +105,48 @@ def spent(
         for stretch in some if by != "day" else ():
             label = stretch.branch if by == "branch" else stretch.model if by == "model" else ""
             found[session][label].milliseconds += stretch.end - stretch.start
-    for session, name, tokens in _tokens(history, scope, by):
-        label = periods.local(name).date().isoformat() if isinstance(name, int) else name
+    for session, label, tokens in _tokens(history, scope, by):
         found[session][label].add(tokens)
     return found
 
 
-def _tokens(history: History, scope: Scope, by: Division) -> Iterator[tuple[str, str | int, Spent]]:
+def _tokens(history: History, scope: Scope, by: Division) -> Iterator[tuple[str, str, Spent]]:
+    """Nearly every response is stored once. So all are added up, and the others then corrected."""
     db, label = history.index.db, _LABELS.get(by, "''")
+    named = cache(lambda name: periods.local(name).date().isoformat() if by == "day" else name)
     owners = Sql(
         "SELECT id FROM shown WHERE ? AND ? AND ended >= ?",
-        sql.owners(scope),
-        sql.IS_WORK,
-        scope.period.start,
+        *(sql.owners(scope), sql.IS_WORK, scope.period.start),
     )
     sessions = dict(Sql("SELECT id, session FROM files WHERE session IN (?)", owners).run(db))
-    once = Sql(
-        f"SELECT file, {label}, sum(input), sum(output), sum(cache_read), sum(cache_write)"
-        " FROM spendings WHERE file IN (SELECT id FROM files WHERE session IN (?))"
-        f" AND ? AND key NOT IN ? GROUP BY file{', 2' if by in _LABELS else ''}",
-        *(owners, sql.during(scope.period), _REPEATED),
-    )
-    for file, name, *tokens in once.run(db):
-        yield sessions[file], name, Spent(0, *tokens)
     # A fork has its parent's responses too. They belong to the session that started first.
-    copies = Sql(
-        "SELECT spendings.* FROM spendings CROSS JOIN files ON files.id = spendings.file"
-        " CROSS JOIN shown ON shown.id = files.session WHERE key IN ? AND ?"
-        " ORDER BY key, started = 0, started, shown.id",
-        *(_REPEATED, sql.during(scope.period)),
+    repeated = Sql(
+        f"SELECT {label}, spendings.* FROM (SELECT key FROM spendings GROUP BY key"
+        " HAVING count(*) > 1) CROSS JOIN spendings USING (key) CROSS JOIN (SELECT files.id AS"
+        " file, shown.id, started FROM files JOIN shown ON shown.id = session) USING (file)"
+        " WHERE ? ORDER BY key, started = 0, started, id",
+        sql.during(scope.period),
     )
-    for _, rows in groupby(copies.run(db), key=lambda row: row[1]):
-        (file, one), *others = ((file, Spending(*values)) for file, *values in rows)
-        for _, other in others:
+    surplus: dict[tuple[int, object], list[Spending]] = defaultdict(list)
+    for _, rows in groupby(repeated.run(db), key=lambda row: row[2]):
+        copies = [(file, name, Spending(*values)) for name, file, *values in rows]
+        file, name, one = copies[0]
+        one = copy(one)
+        for its_file, its_name, other in copies:
             one.take_in(other)
+            surplus[its_file, its_name].append(other)
         if file in sessions:
-            name = (
-                one.time if by == "day" else {"branch": one.branch, "model": one.model}.get(by, "")
-            )
-            yield (
-                sessions[file],
-                name,
-                Spent(0, one.input, one.output, one.cache_read, one.cache_write),
-            )
+            yield sessions[file], named(name), Spent.of(one)
+    sums = Sql(
+        f"SELECT file, {label}, count(*), sum(input), sum(output), sum(cache_read),"
+        " sum(cache_write) FROM spendings WHERE file IN (SELECT id FROM files WHERE session IN (?))"
+        f" AND ? GROUP BY file{', 2' if by in _LABELS else ''}",
+        *(owners, sql.during(scope.period)),
+    )
+    for file, name, responses, *tokens in sums.run(db):
+        counted = surplus.get((file, name), ())
+        if responses > len(counted):
+            total = Spent(0, *tokens)
+            for other in counted:
+                total.add(Spent.of(other, -1))
+            yield sessions[file], named(name), total

@@ -48,6 +48,8 @@ def parts_of(db: sqlite3.Connection, session: str) -> list[Part]:
         part = Part(msgspec.json.decode(entry, type=IndexedFile), mark.facts)
         if mark.events or not part.is_bundle:
             parts.append(part)
+    if len(parts) < 2:
+        return parts
     # Stable sorts, the deciding one last.
     parts.sort(key=lambda part: part.entry.path)
     parts.sort(key=lambda part: part.facts.ended, reverse=True)
