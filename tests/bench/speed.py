@@ -6,6 +6,7 @@ timed if it is on PATH. It needs uv, `unshare` and `ip`.
 
 import argparse
 import json
+import math
 import os
 import random
 import re
@@ -171,8 +172,9 @@ class Bench:
             env = (one or self._ours).env | {"UV_CACHE_DIR": str(scratch / "uv")}
             times[one].append(seconds_for_hi(one and scratch / f"plugin of {one.name}", env))
         for one in plugins:
-            added = median(a - b for a, b in zip(times[one][1:], times[None][1:], strict=True))
-            self._note("Time added to `claude -p hi`, s", added, one)
+            pairs = zip(times[one][1:], times[None][1:], strict=True)
+            added = [seconds - bare for seconds, bare in pairs if seconds] or [math.nan]
+            self._note("Time added to `claude -p hi`, s", median(added), one)
 
 
 def prepare(options, scratch):
