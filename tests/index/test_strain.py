@@ -72,34 +72,46 @@ def test_a_command_says_that_it_waits_for_another_writer(machine, monkeypatch, c
     assert ran[0].status == 0
 
 
+def cost_of_a_call(machine):
+    """In steps of SQLite's virtual machine."""
+    steps = []
+    machine.gate.open().db.set_progress_handler(lambda: steps.append(1), 100)
+    assert not machine.tool("get_status").failed
+    return len(steps)
+
+
 def test_many_forks_cost_their_sum(machine):
-    """Counted in steps of SQLite's virtual machine."""
     original = machine.session()
     for number in range(20):
         original.turn(f"Fix part {number}")
     forks, costs = [], []
-
-    def cost():
-        steps = []
-        machine.gate.open().db.set_progress_handler(lambda: steps.append(1), 100)
-        assert not machine.tool("get_status").failed
-        return len(steps)
-
     for count in (15, 60):
         forks += [original.fork(marked=False).turn("Try it") for _ in range(count - len(forks))]
         machine.gate.open()
         machine.drop_index()
-        first = cost()
+        first = cost_of_a_call(machine)
         for _ in range(3):
             original.turn("And on")
-        costs.append((first, cost()))
+        costs.append((first, cost_of_a_call(machine)))
     assert all(many < 6 * few for few, many in zip(*costs, strict=True))
+
+
+def test_many_rewinds_cost_their_sum(machine):
+    session, costs = machine.session(), []
+    for more in (50, 150):
+        for _ in range(more):
+            anchor = session.turn("Keep this").last
+            session.turn("Try that").last = anchor
+        machine.gate.open()
+        machine.drop_index()
+        costs.append(cost_of_a_call(machine))
+    assert costs[1] < 6 * costs[0]
 
 
 WHOLE = json.dumps({"type": "user", "sessionId": "s", "uuid": "whole"}).encode()
 
 
-@pytest.mark.parametrize("value", [b'{"a":[]},', b"[],", b'"ab",', b'"\\ud800",'])
+@pytest.mark.parametrize("value", [b'{"a":[]},', b"[],", b'"ab",', b'"\\ud800",', b'"\xff",'])
 @pytest.mark.parametrize(
     ("opening", "closing", "found"),
     [
@@ -119,6 +131,11 @@ def test_a_huge_damaged_line_takes_a_few_times_its_size(value, opening, closing,
         assert tracemalloc.get_traced_memory()[1] < 10 * len(line)
     finally:
         tracemalloc.stop()
+
+
+def test_a_line_of_countless_tiny_records_is_not_read_to_its_end():
+    found, sound = records(b'{"type":"x"}' * 10_000)
+    assert (len(found) < 2_000, sound) == (True, False)
 
 
 def test_mending_keeps_pairs_and_text_that_only_looks_like_an_escape():

@@ -2,7 +2,8 @@
 
 import math
 import sqlite3
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import msgspec
@@ -181,18 +182,20 @@ def _mark_rewound(db: sqlite3.Connection, parts: list[Part]) -> None:
     main, *others = parts
     if not main.facts.rewinds:
         return
-    times = []
-    inside = "number BETWEEN ? AND ? AND offset > ? AND offset < ? AND kind != 'title'"
-    db.execute(
-        "UPDATE events SET rewound = 0 WHERE number BETWEEN ? AND ? AND rewound",
-        span(main.entry.id),
-    )
-    for prompt, anchor in in_effect(main.facts.rewinds):
-        bounds = (*span(main.entry.id), anchor, prompt)
-        db.execute(f"UPDATE events SET rewound = 1 WHERE {inside}", bounds)
-        times.append(
-            db.execute(f"SELECT min(time), max(time) FROM events WHERE {inside}", bounds).fetchone()
-        )
+    rewinds = in_effect(main.facts.rewinds)[::-1]
+    prompts = [rewind.prompt for rewind in rewinds]
+    abandoned: dict[int, list[int]] = defaultdict(list)
+    wrong = []
+    events = "SELECT number, offset, time, kind, rewound FROM events WHERE number BETWEEN ? AND ?"
+    for number, offset, time, kind, rewound in db.execute(events, span(main.entry.id)):
+        after = bisect_right(prompts, offset)
+        is_inside = after < len(rewinds) and rewinds[after].anchor < offset and kind != "title"
+        if is_inside:
+            abandoned[after].append(time)
+        if is_inside != rewound:
+            wrong.append((number,))
+    db.executemany("UPDATE events SET rewound = NOT rewound WHERE number = ?", wrong)
+    times = [(min(some), max(some)) for some in abandoned.values()]
     # A subagent goes with the turn that started it.
     for entry, _ in others:
         first = "SELECT time FROM events WHERE number BETWEEN ? AND ? LIMIT 1"

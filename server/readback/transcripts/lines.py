@@ -1,5 +1,6 @@
 """Bytes to records. A damaged line costs only itself."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from typing import BinaryIO, TypeVar
@@ -14,6 +15,8 @@ NEWLINE = ord("\n")
 FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _MAX_FALSE_STARTS = 64
 _LONG_LINE = 1 << 20
+_SMALLEST_RECORD = 100
+"""On average, in bytes. Where there are more than that allows, they are not the client's."""
 _OBJECT_START = re.compile(rb'\{\s*"')
 # An escaped backslash and a whole pair are matched only to be passed over.
 _SURROGATE = re.compile(rb"(?i)\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|u(?P<lone>d[89a-f]\w\w))")
@@ -132,13 +135,17 @@ def salvage(line: bytes) -> tuple[list[bytes], bool]:
         position = start.start() + len(piece)
         if (names := part(piece, _Names)) and names.type and (names.session_id or not false_starts):
             pieces.append(piece)
+        if len(pieces) > _MAX_FALSE_STARTS + len(data) // _SMALLEST_RECORD:
+            break
     return pieces, len(pieces[-1] if pieces else b"") == len(data)
 
 
 def _mended(line: bytes) -> bytearray:
     """Without invalid UTF-8, control characters and lone surrogates."""
-    data = line if line.isascii() else line.decode("utf-8-sig", errors="replace").encode()
-    mended = bytearray(data.strip().translate(_WITHOUT_CONTROLS))
+    data, mended = line.strip().translate(_WITHOUT_CONTROLS), bytearray()
+    pieces = (data[at : at + _LONG_LINE] for at in range(0, len(data), _LONG_LINE))
+    for text in codecs.iterdecode(pieces, "utf-8-sig", errors="replace"):
+        mended += text.encode()
     for escape in _SURROGATE.finditer(mended):
         if escape["lone"]:
             mended[slice(*escape.span("lone"))] = b"fffd"
