@@ -146,6 +146,12 @@ def test_a_recording_that_is_stale_or_damaged_is_made_again(machine, spoil):
     assert replies_to(machine, OPENINGS["modern"]) == (first, False)
 
 
+def test_while_it_is_off_a_server_writes_nothing(machine):
+    machine.text("off")
+    assert replies_to(machine, OPENINGS["modern"])[0][-1]["result"]["tools"]
+    assert [path.name for path in machine.home.iterdir()] == ["off"]
+
+
 def test_wrong_arguments_are_refused_at_once(machine):
     replies_to(machine, OPENINGS["modern"])
     assert machine.spawn("serve", "--bundel").status == 2

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from readback.places import Places, write_atomically
+from readback.privacy.switch import is_off
 
 _PACKAGES = ("readback", "mcp", "mcp_types")
 _MOST_REPLIES = 32
@@ -31,7 +32,7 @@ class Recording:
         return self._replies.get(messages)
 
     def add(self, messages: str, reply: dict[str, object]) -> None:
-        if self._replies.get(messages) == reply:
+        if self._replies.get(messages) == reply or is_off(self._places):
             return
         newest = [*self._load().items(), (messages, reply)][-_MOST_REPLIES:]
         self._replies = dict(newest)
