@@ -42,6 +42,20 @@ KEYWORDS = re.split(
 )
 ERROR = "internal/run.go:41:2: Error return value is not checked (errcheck)"
 OURS, BASELINE = "readback", "baseline"
+GOALS = {
+    "Cold index": "a tenth of agentsview's, and at most the baseline's",
+    "Largest process": "150",
+    "Index, %": "6",
+    "Search by": "half of agentsview's",
+    "Slowest search": "100",
+    "Server start": "half of agentsview's",
+    "A server that has had no call": "25",
+    "First call": "1,000",
+    "Time added": "a third of the baseline's",
+    "`readback ": "200",
+    "`": "50",
+}
+"""On the 2 GB store, by how a row's name begins."""
 
 
 class Table:
@@ -54,8 +68,10 @@ class Table:
 
     def __str__(self):
         columns = list(dict.fromkeys(name for row in self._rows.values() for name in row))
-        lines = [["", *columns], ["---"] * (len(columns) + 1)]
-        lines += [[name, *(row.get(c, "") for c in columns)] for name, row in self._rows.items()]
+        lines = [["", "Goal at 2 GB", *columns], ["---"] * (len(columns) + 2)]
+        for name, row in self._rows.items():
+            goal = next((GOALS[start] for start in GOALS if name.startswith(start)), "")
+            lines.append([name, goal, *(row.get(column, "") for column in columns)])
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -100,7 +116,7 @@ class Bench:
         """agentsview wants every word, so most whole questions find nothing there, and fast."""
         # A file with a second name can change unwatched, so readback then does without inotify.
         second_name = self._store.parent / "second name"
-        second_name.hardlink_to(self._live.path)
+        second_name.hardlink_to(min(self._store.rglob("*.jsonl"), key=os.path.getsize))
         with ExitStack() as stack:
             servers = {one: stack.enter_context(one.serve()) for one in self._all}
             for one, server in servers.items():

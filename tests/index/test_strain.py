@@ -10,7 +10,7 @@ import pytest
 from readback.config import Settings
 from readback.index import refresh
 from readback.index.database import Database
-from readback.transcripts import listing
+from readback.transcripts import listing, reader
 from readback.transcripts.lines import records
 from readback.transcripts.listing import Lister
 from readback.transcripts.store import Store
@@ -70,6 +70,20 @@ def test_a_command_says_that_it_waits_for_another_writer(machine, monkeypatch, c
         assert said.wait(60)
     waiter.join()
     assert ran[0].status == 0
+
+
+@pytest.mark.parametrize("said", ["walrus", "badger"])
+def test_a_file_of_the_same_size_is_parsed_again_only_if_it_differs(machine, monkeypatch, said):
+    session = machine.session()
+    for number in range(40):
+        session.turn("Go on", "x " * 10_000 + "walrus" * (number == 21))
+    machine.text("index")
+    session.path.write_bytes(session.path.read_bytes().replace(b"walrus", said.encode()))
+    os.utime(session.path, (1, 1))
+    parsed = []
+    monkeypatch.setattr(reader, "records", lambda line: parsed.append(1) or records(line))
+    assert len(machine.items("search", said)) == 1
+    assert bool(parsed) == (said != "walrus")
 
 
 def cost_of_a_call(machine):

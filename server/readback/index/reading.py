@@ -121,7 +121,7 @@ class SourceReader:
         entry.stamp = stamp_of(os.fstat(file.fileno()))
         if job.entry and job.bookmark and source.kind in ("main", "agent", "history"):
             mark = msgspec.msgpack.decode(job.bookmark, type=Bookmark)
-            may_go_on = job.entry.has_grown(entry.stamp) or job.entry.stamp == entry.stamp
+            may_go_on = job.entry.has_grown(entry.stamp) or job.entry.may_be_unchanged(entry.stamp)
             if may_go_on and is_intact(file, mark, certainly=job.thorough):
                 batch.bookmark, batch.appended = mark, True
                 if not job.thorough and mark.offset > COVERED_BY_SAMPLES:

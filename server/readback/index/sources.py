@@ -143,6 +143,10 @@ class IndexedFile(msgspec.Struct, array_like=True, gc=False):
     def has_grown(self, stamp: Stamp) -> bool:
         return stamp.size > self.stamp.size and stamp.inode == self.stamp.inode
 
+    def may_be_unchanged(self, stamp: Stamp) -> bool:
+        """As after `touch`, `chmod` or a backup. Only its checksum can tell."""
+        return stamp.size == self.stamp.size and stamp.inode == self.stamp.inode
+
 
 _decode = msgspec.json.Decoder(IndexedFile).decode
 

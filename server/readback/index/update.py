@@ -141,12 +141,13 @@ class Updater:
             return Job(path, scan.files[path], held=held_before(self._db, source))
         entry = self._planner.inventory.entries.get(path)
         stamp = scan.files[path]
-        is_due = entry and entry.unchecked_since and entry.stamp == stamp
-        if not entry or not (entry.has_grown(stamp) or is_due or not entry.read_at):
+        is_as_long = bool(entry and entry.shown and entry.may_be_unchanged(stamp))
+        if not entry or not (entry.has_grown(stamp) or is_as_long or not entry.read_at):
             return Job(path, stamp)
         row = self._db.execute("SELECT bookmark FROM files WHERE id = ?", (entry.id,)).fetchone()
         # Between the passes over a long file, samples will do. The next round checks it whole.
-        return Job(path, stamp, entry, row[0], thorough=self._thorough and bool(entry.read_at))
+        thorough = (self._thorough or is_as_long) and bool(entry.read_at)
+        return Job(path, stamp, entry, row[0], thorough=thorough)
 
     def _commit(self, writer: Writer) -> None:
         if self._learnt:  # First, or a kill would leave a file as read and its values unlearnt.
