@@ -231,17 +231,19 @@ class _Layout:
             heading = joined(": ", self._daily and entry.period.label, f"{where}, {time}")
             labels = about.labels(ended=session.ended < entry.period.end)
             opening = f"  {session.short}  {self._hours(entry)}  {title}{labels}"
+        # Text shows none of the facts, and each would have to be redacted on its way out.
+        has_facts = caller.wants_json
         return BriefingItem(
             about=about,
-            goal=account.goal,
-            outcome=account.outcome,
+            goal=account.goal if has_facts else "",
+            outcome=account.outcome if has_facts else "",
             tasks=account.records(),
             active_seconds=round(length_of(entry.stretches) / 1000),
             loose_ends=account.loose_ends,
-            files=list(output.files) if caller.wants_json else [],
+            files=list(output.files) if has_facts else [],
             added=output.added,
             removed=output.removed,
-            commits=output.commit_lines(),
+            commits=output.commit_lines() if has_facts else [],
             prs=output.pull_requests,
             _heading=heading,
             _opening=opening,

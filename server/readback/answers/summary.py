@@ -101,7 +101,7 @@ def answer(history: History, query: catalog.SummaryQuery) -> Answer:
         minutes=(session.ended - session.started) // 60_000,
         decisions=_decisions(history, session),
         todos=session.todos.splitlines(),
-        files=list(output.files),
+        files=list(output.files) if history.caller.wants_json else [],
         failing=[Fact.of("failing", describe_failure(one), session, one) for one in failing],
         commits=output.commit_lines(),
         prs=output.pull_requests,

@@ -131,7 +131,8 @@ class Planner:
         """The paths on which disk and index disagree. Only those that moved are looked at again."""
         entries, suspects = self.inventory.entries, self._differing | self.inventory.touched
         if not self._files:
-            suspects.update(files)
+            suspects = entries.keys() ^ files.keys()
+            suspects.update(p for p, entry in entries.items() if entry.stamp != files.get(p))
         elif files is not self._files:
             suspects.update(path for path, _ in files.items() ^ self._files.items())
         self.inventory.touched.clear()

@@ -148,7 +148,7 @@ class IndexedFile(msgspec.Struct, array_like=True, gc=False):
         return stamp.size == self.stamp.size and stamp.inode == self.stamp.inode
 
 
-_decode = msgspec.json.Decoder(IndexedFile).decode
+_decode = msgspec.json.Decoder(IndexedFile).decode_lines
 
 
 class Inventory:
@@ -173,12 +173,16 @@ class Inventory:
             self.entries, self.unchecked, since = {}, {}, -1
             self.generation += 1
         rows = db.execute("SELECT path, entry FROM files WHERE revision > ?", (since,))
-        for entry in (_decode(raw) for path, raw in rows if path.startswith(self.focus)):
-            old = self.entries.get(entry.path)
-            self.generation += not old or (old.identity, old.shown) != (entry.identity, entry.shown)
-            self.entries[entry.path] = entry
-            self.touched.add(entry.path)
-            self.unchecked.pop(entry.path, None)
-            if entry.unchecked_since and entry.shown:
-                self.unchecked[entry.path] = entry.unchecked_since
+        fresh = _decode(b"\n".join([raw for path, raw in rows if path.startswith(self.focus)]))
+        self.generation += any(map(self._is_new_or_moved, fresh))
+        by_path = {entry.path: entry for entry in fresh}
+        self.entries |= by_path
+        self.touched.update(by_path)
+        self.unchecked = {p: since for p, since in self.unchecked.items() if p not in by_path} | {
+            e.path: e.unchecked_since for e in fresh if e.unchecked_since and e.shown
+        }
         self._seen = seen
+
+    def _is_new_or_moved(self, entry: IndexedFile) -> bool:
+        old = self.entries.get(entry.path)
+        return not old or (old.identity, old.shown) != (entry.identity, entry.shown)
