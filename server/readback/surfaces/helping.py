@@ -10,6 +10,7 @@ readback answers questions about your Claude Code history, from your own disk.
   readback today                          what happened, and what waits on you
   readback search why postgres over redis where it was said or decided
   readback fix "connection refused"       how that error was fixed before
+  readback why src/worker.py:10           the request behind a line of code
   readback resume                         pick a session and carry on
   readback export --when yesterday        a stand-up, ready to paste
   readback demo                           try it all on a made-up history"""
@@ -30,6 +31,7 @@ _GROUPS = {
     "Find": {
         "search": "where something was said, decided or done",
         "fix": "how an error was fixed before",
+        "why": "which request produced these lines, and the reason given",
         "sessions": "sessions by period, project and state",
         "files": "which files changed, and for which request",
         "commands": "which commands ran, and which failed",
@@ -39,7 +41,8 @@ _GROUPS = {
     "Carry on and share": {
         "resume": "pick a session and reopen it in Claude Code",
         "export": "a session or a period, as Markdown or as a web page",
-        "recover": "a file's content at a point in time",
+        "recover": "a file at a point in time, or a session as a patch",
+        "why": "the request and the reason behind some code",
     },
     "See the whole": {
         "usage": "where the time and the tokens went",
@@ -85,6 +88,7 @@ EXAMPLES = {
         "'\"dead letter\"' -redis",
     ],
     "fix": ['"OperationalError: connection refused"'],
+    "why": ["src/worker.py:10-11", "src/queue.py"],
     "sessions": ["--when week", "--state interrupted"],
     "files": ["cart.ts", "--when yesterday"],
     "commands": ["--failed --when week", "pytest"],
@@ -95,7 +99,8 @@ EXAMPLES = {
         "--when week -o week.html",
         "last --with-diffs -o session.html",
     ],
-    "recover": ["src/cart.ts > cart.ts"],
+    "recover": ["src/cart.ts > cart.ts", "--session last > rescue.patch"],
+    "why": ["src/cart.ts:40-52", "src/cart.ts", "HEAD"],
     "usage": ["--when week", "--by branch --project payments-api"],
     "patterns": ["", "--when month"],
     "secrets": ["--when month"],
