@@ -1,31 +1,39 @@
 """Times whole processes, and calls to a running MCP server."""
 
 import json
-import os
 import subprocess
 import time
+from contextlib import suppress
 from typing import NamedTuple
+
+import psutil
 
 
 class Run(NamedTuple):
     seconds: float
-    megabytes: float
-    """The peak of the largest process."""
     out: bytes
 
 
 def run(command, env, stdin=b""):
     began = time.perf_counter()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, env=env, **pipes) as process:
-        process.stdin.write(stdin)
-        process.stdin.close()
-        out = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-    if status:
+    done = subprocess.run(command, env=env, input=stdin, capture_output=True, check=True)
+    return Run(time.perf_counter() - began, done.stdout)
+
+
+def run_watched(command, env):
+    """The seconds that it took, and the most megabytes that any of its processes held."""
+    began, most = time.perf_counter(), 0
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=env, **quiet) as process:
+        itself = psutil.Process(process.pid)
+        while process.poll() is None:
+            # The peak that `wait4` reports is never less than this process's own.
+            with suppress(psutil.NoSuchProcess, subprocess.TimeoutExpired):
+                most = max(most, *(one.memory_info().rss for one in (itself, *itself.children())))
+                process.wait(0.2)
+    if process.returncode:
         raise RuntimeError(f"{command} failed")
-    return Run(time.perf_counter() - began, usage.ru_maxrss / 1024, out)
+    return time.perf_counter() - began, most / 2**20
 
 
 class Server:
@@ -33,12 +41,26 @@ class Server:
 
     def __init__(self, command, env):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        began = time.perf_counter()
         self.process = subprocess.Popen(command, env=env, **pipes)
         client = {"name": "bench", "version": "1"}
         self._request(
             "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client
         )
         self._send({"method": "notifications/initialized"})
+        self._request("tools/list")
+        self.milliseconds_to_tools = (time.perf_counter() - began) * 1000
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.communicate(timeout=30)
+
+    def megabytes(self):
+        """With any process that it has started."""
+        itself = psutil.Process(self.process.pid)
+        return sum(one.memory_info().rss for one in (itself, *itself.children())) / 2**20
 
     def call(self, tool, **arguments):
         """In milliseconds."""
@@ -47,9 +69,6 @@ class Server:
         if result.get("isError"):
             raise RuntimeError(f"{tool}: {result['content'][0]['text']}")
         return (time.perf_counter() - began) * 1000
-
-    def close(self):
-        self.process.communicate(timeout=30)
 
     def _request(self, method, **params):
         self._send({"id": 1, "method": method, "params": params})

@@ -26,6 +26,7 @@ class Scan(NamedTuple):
     time: int
     files: dict[str, Stamp]
     markers: list[str]
+    links_out: tuple[str, ...]
 
 
 def source_of(path: str) -> Source:
@@ -50,10 +51,10 @@ def bundle_files(places: Places, source: Source) -> list[Path]:
 
 def scan(lister: Lister, places: Places) -> Scan:
     began = time.time_ns()
-    files, markers = lister.look()
+    files, markers, links_out = lister.look()
     files |= _archived(places, files)
     files |= _pulled(places)
-    return Scan(began, files, markers)
+    return Scan(began, files, markers, links_out)
 
 
 def _archived(places: Places, in_store: dict[str, Stamp]) -> dict[str, Stamp]:
@@ -142,8 +143,12 @@ class IndexedFile(msgspec.Struct, array_like=True, gc=False):
     def has_grown(self, stamp: Stamp) -> bool:
         return stamp.size > self.stamp.size and stamp.inode == self.stamp.inode
 
+    def may_be_unchanged(self, stamp: Stamp) -> bool:
+        """As after `touch`, `chmod` or a backup. Only its checksum can tell."""
+        return stamp.size == self.stamp.size and stamp.inode == self.stamp.inode
 
-_decode = msgspec.json.Decoder(IndexedFile).decode
+
+_decode = msgspec.json.Decoder(IndexedFile).decode_lines
 
 
 class Inventory:
@@ -168,12 +173,16 @@ class Inventory:
             self.entries, self.unchecked, since = {}, {}, -1
             self.generation += 1
         rows = db.execute("SELECT path, entry FROM files WHERE revision > ?", (since,))
-        for entry in (_decode(raw) for path, raw in rows if path.startswith(self.focus)):
-            old = self.entries.get(entry.path)
-            self.generation += not old or (old.identity, old.shown) != (entry.identity, entry.shown)
-            self.entries[entry.path] = entry
-            self.touched.add(entry.path)
-            self.unchecked.pop(entry.path, None)
-            if entry.unchecked_since and entry.shown:
-                self.unchecked[entry.path] = entry.unchecked_since
+        fresh = _decode(b"\n".join([raw for path, raw in rows if path.startswith(self.focus)]))
+        self.generation += any(map(self._is_new_or_moved, fresh))
+        by_path = {entry.path: entry for entry in fresh}
+        self.entries |= by_path
+        self.touched.update(by_path)
+        self.unchecked = {p: since for p, since in self.unchecked.items() if p not in by_path} | {
+            e.path: e.unchecked_since for e in fresh if e.unchecked_since and e.shown
+        }
         self._seen = seen
+
+    def _is_new_or_moved(self, entry: IndexedFile) -> bool:
+        old = self.entries.get(entry.path)
+        return not old or (old.identity, old.shown) != (entry.identity, entry.shown)
