@@ -156,3 +156,12 @@ def test_mending_keeps_pairs_and_text_that_only_looks_like_an_escape():
     line = rb'{"type":"summary","summary":"\ud83d\ude00 \\ud800 \\\ud800 \uDE00"}'
     (record,), sound = records(line)
     assert (record.summary, sound) == ("😀 \\ud800 \\\ufffd \ufffd", True)
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["status", "doctor"])
+def test_the_owner_is_told_of_a_linked_project_folder(machine, tmp_path, command):
+    machine.session().turn("Start")
+    folder = machine.session("/work/diary").turn("Index the entries").path.parent
+    folder.symlink_to(folder.rename(tmp_path / "synced"))
+    assert "what 1 link under" in machine.run(command).out

@@ -17,6 +17,7 @@ from readback.history.view import History
 from readback.model.answer import Answer, Item
 from readback.periods import day, when
 from readback.text import count
+from readback.transcripts.listing import unfollowed_note
 
 
 class StatusItem(Item):
@@ -73,6 +74,7 @@ def answer(history: History) -> Answer:
         sync=sync_line(history.places, history.settings.sync),
     )
     notes = expiry_notes(history) if held.sessions else [coverage(history)]
+    notes += filter(None, [unfollowed_note(history.scan.links_out, history.places.store)])
     return Answer(f"readback {__version__}", [item], 1, notes)
 
 

@@ -18,7 +18,7 @@ from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
 from readback.shell.written import WRITTEN_TEXT
 
-FORMAT = 15
+FORMAT = 16
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -91,7 +91,7 @@ CREATE TABLE masked_bundles (path TEXT PRIMARY KEY, version) WITHOUT ROWID;
 CREATE TABLE archived (session TEXT PRIMARY KEY, size, whole_size, failed_at) WITHOUT ROWID;
 CREATE INDEX archive_failures ON archived (failed_at) WHERE failed_at;
 
--- Files that share events, as a fork does with its parent.
+-- `other` has copies of events that `file` owns, as a fork has of its parent's.
 CREATE TABLE sharing (file INTEGER, other INTEGER, PRIMARY KEY (file, other)) WITHOUT ROWID;
 -- Where each session's lines are in the list of typed prompts, and if its transcript has them.
 CREATE TABLE history (

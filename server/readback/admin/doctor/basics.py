@@ -15,7 +15,7 @@ from readback.places import Places
 from readback.privacy import preflight, switch
 from readback.text import count
 from readback.transcripts.layout import PROJECTS
-from readback.transcripts.listing import Lister, Listing, loose_transcripts
+from readback.transcripts.listing import Lister, Listing, loose_transcripts, unfollowed_note
 from readback.transcripts.store import Store
 
 _OLDEST_SQLITE = (3, 35)
@@ -60,6 +60,8 @@ def _store(places: Places, listing: Listing) -> Check:
             fix = f"chmod u+rx {quoted(str(folder))}"
             return Check("store", "failed", f"You may not read {folder}.", fix)
     transcripts = sum(source_of(path).kind == "main" for path in listing.files)
+    if note := unfollowed_note(listing.links_out, places.store):
+        return Check("store", "warning", f"{count(transcripts, 'transcript')}, and links.", note)
     if not transcripts:
         return Check("store", "warning", f"No transcripts in {places.store} yet.", elsewhere)
     return Check("store", "ok", f"{count(transcripts, 'transcript')} in {places.store}.")
