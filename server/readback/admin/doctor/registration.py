@@ -16,6 +16,12 @@ from readback.errors import ReadbackError
 from readback.places import Places
 
 _PATIENCE = 30
+_GET_UV = (
+    "winget install astral-sh.uv"
+    if os.name == "nt"
+    else "curl -LsSf https://astral.sh/uv/install.sh | sh"
+)
+_RECONNECT = "Claude Code leaves a server that failed out for 15 minutes; /mcp reconnects it."
 
 
 def checks(places: Places) -> list[Check]:
@@ -38,10 +44,12 @@ def checks(places: Places) -> list[Check]:
 def _launcher(plugin: bool) -> Check:
     if plugin and not shutil.which("uvx"):
         fix = (
-            "Install uv, and start Claude Code from a shell that has it on PATH. After a failed "
-            "start, Claude Code leaves a server out for 15 minutes; /mcp reconnects it."
+            f"Install uv with `{_GET_UV}`, and start Claude Code from a new terminal. {_RECONNECT}"
         )
         return Check("launcher", "failed", "The plugin needs uvx, which is not on PATH.", fix)
+    if plugin and (said := _uvx_failure()):
+        fix = f"readback needs uv 0.6 or newer (`uv self update`). {_RECONNECT} uv said:\n{said}"
+        return Check("launcher", "failed", "uvx cannot start the plugin's server.", fix)
     if not _version_of([sys.executable, "-P", "-m", "readback"]):
         finding = (
             f"{sys.executable} cannot start readback, so nothing is indexed in the background."
@@ -83,16 +91,30 @@ def _health(entry: ServerEntry) -> tuple[Health, str]:
     return "ok", "Registered, and the entry starts."
 
 
+def _uvx_failure() -> str:
+    """With the settings that plugin.json gives it."""
+    command = [shutil.which("uvx") or "uvx", "--quiet", "--offline", "python", "--version"]
+    worked, said = _try(command, UV_PYTHON="any", UV_NO_ENV_FILE="1")
+    return "" if worked else said[:1_000] or "nothing"
+
+
 def _version_of(command: list[str]) -> str:
+    worked, said = _try([*command, "--version"])
+    return said.removeprefix("readback ")[:20] if worked else ""
+
+
+def _try(command: list[str], **variables: str) -> tuple[bool, str]:
+    """Whether it worked, with its output or else its error."""
     try:
         done = subprocess.run(
-            [*command, "--version"],
+            command,
+            env=os.environ | variables,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
             timeout=_PATIENCE,
         )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return "" if done.returncode else done.stdout.strip().removeprefix("readback ")[:20]
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return False, str(error)
+    return not done.returncode, (done.stderr if done.returncode else done.stdout).strip()
