@@ -15,6 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ROOT / ".tools"
+ON_EVERY_CORE = ["--quiet", "--numprocesses", "auto", "--dist", "worksteal"]
 sys.path.insert(0, str(ROOT / "server"))
 
 import launch  # noqa: E402
@@ -57,7 +58,7 @@ def run_tests(uv: str, arguments: "list[str]") -> int:
     for step in [install] if os.path.isfile(python) else [create, install]:
         if subprocess.call([uv, *step]):
             return 1
-    return launch.become([python, "-m", "pytest", *arguments])
+    return launch.become([python, "-m", "pytest", *(arguments or ON_EVERY_CORE)])
 
 
 if __name__ == "__main__":
