@@ -54,7 +54,7 @@ def is_private_copy(home: Path) -> bool:
 
 def belongings(home: Path) -> list[Path]:
     """The files that have yet to be moved."""
-    found = []
+    found: list[Path] = []
     for folder, folders, names in os.walk(home, followlinks=True):
         if folder == str(home):
             folders[:] = [name for name in folders if name not in _LEFT_BEHIND]

@@ -26,7 +26,8 @@ _RECONNECT = "Claude Code leaves a server that failed out for 15 minutes; /mcp r
 
 def checks(places: Places) -> list[Check]:
     found: list[Check] = []
-    plugin = False
+    # A plugin that was given with --plugin-dir is in no list.
+    plugin = "CLAUDE_PLUGIN_ROOT" in os.environ
     for client in clients(places):
         try:
             entry, has_package = presence_in(client)
@@ -35,8 +36,7 @@ def checks(places: Places) -> list[Check]:
             found.append(Check(client.key, status, f"Cannot ask {client.title}.", str(error)))
             continue
         if client.package == "plugin":
-            # A plugin that was given with --plugin-dir is in no list.
-            plugin = has_package = has_package or "CLAUDE_PLUGIN_ROOT" in os.environ
+            plugin = has_package = has_package or plugin
         found.append(_client(client, entry if entry and entry.is_ours else None, has_package))
     return [_launcher(plugin), *found]
 
