@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 LAUNCHER = Path(__file__).absolute().parents[1] / "server" / "launch.py"
-COMMANDS = ("off", "on", "config", "forget", "doctor", "export-mcpb", "secrets", "sync")
+COMMANDS = ("off", "on", "config", "forget", "doctor", "export", "export-mcpb", "secrets", "sync")
 # Unlike a shell, this leaves alone the apostrophe in a title and the backslash in a path or a
 # pattern: a quote counts only around a whole word, and a closing JSON list is one word.
 _WORD = re.compile(
@@ -31,8 +31,8 @@ def main() -> None:
     if command not in COMMANDS:
         return
     arguments = words(event["command_args"])
-    if command == "forget" and [word.lower() for word in arguments] == ["current"]:
-        arguments = [event["session_id"]]
+    if command in ("forget", "export") and _names_this_session(arguments):
+        arguments[0] = event["session_id"]
     # With this set, readback would take the model for the caller. Here it is the owner.
     os.environ.pop("CLAUDE_CODE_SESSION_ID", None)
     done = subprocess.run(
@@ -49,6 +49,12 @@ def main() -> None:
     reason = f"/readback:{command} {verdict}. It ran here, and was not sent to Claude.\n\n{said}"
     specific = {"hookEventName": "UserPromptExpansion", "suppressOriginalPrompt": True}
     print(json.dumps({"decision": "block", "reason": reason, "hookSpecificOutput": specific}))
+
+
+def _names_this_session(arguments: "list[str]") -> bool:
+    """`current` with nothing but options after it. With more words, it begins a title."""
+    first, second = [*arguments, "-", "-"][:2]
+    return first.lower() == "current" and second.startswith("-")
 
 
 def words(typed: str) -> "list[str]":

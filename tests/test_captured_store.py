@@ -42,6 +42,7 @@ each_session = pytest.mark.parametrize("truth", SESSIONS, ids=lambda truth: trut
 def as_at_capture(monkeypatch):
     alive = {s["pid"] for s in TRUTH if s.get("process_alive_at_capture")}
     monkeypatch.setattr(live, "is_alive", lambda process: process.pid in alive)
+    monkeypatch.setattr(live.Process, "is_out_of_sight", False)
     monkeypatch.setattr(periods, "now", lambda: CAPTURED_AT)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 import time
 import zlib
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ class Places(NamedTuple):
 
     @classmethod
     def find(cls, store: str = "") -> "Places":
+        """hooks/run.sh and run.ps1 find the home in the same way, to set the switch."""
         home = os.environ.get("READBACK_HOME") or _user_data_folder()
         return cls(usual_store(store).resolve(), Path(home).expanduser().absolute())
 
@@ -125,6 +127,9 @@ def _replace(draft: str, path: Path) -> None:
 
 
 def _user_data_folder() -> str:
+    if sys.platform == "win32":
+        # Under AppData, Claude Desktop and a terminal would each see a copy of their own.
+        return "~/.readback"
     from platformdirs import user_data_dir
 
     return user_data_dir("readback", appauthor=False)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from readback import periods
 from readback.catalog import TOOLS
 from readback.privacy import audit, preflight
 from tests.support.machine import Machine
@@ -150,13 +151,44 @@ def test_a_stock_install_passes_preflight(in_the_open):
     machine, session = in_the_open
     (session.path.parent / "memory").mkdir(mode=0o755)
     (session.path.parent / "memory" / "a.md").touch(mode=0o644)
-    assert machine.run("sessions").status == 0
+    (workflow := session.path.with_suffix("") / "subagents" / "workflows" / "wf_1").mkdir(
+        parents=True
+    )
+    (workflow / "journal.jsonl").write_text('{"type": "started"}\n')
+    for path in (workflow / "journal.jsonl", workflow, *workflow.parents[:3]):
+        path.chmod(0o755 if path.is_dir() else 0o644)
+    assert len(machine.items("sessions")) == 1
+    assert "chmod" not in machine.tool("list_sessions").text + machine.run("doctor").out
 
 
-@pytest.mark.parametrize("name", ["transcript", "history.jsonl"])
+def test_typed_prompts_that_others_can_read_are_left_unread_with_the_chmod(in_the_open):
+    machine, session = in_the_open
+    typed = {"display": "Count the quokkas", "sessionId": session.id, "timestamp": periods.now()}
+    (path := machine.store / "history.jsonl").write_text(json.dumps(typed) + "\n")
+    mend = f"chmod 600 {path.resolve()}"
+
+    def is_read():
+        told = machine.tool("read_session", session=session.id)
+        assert "Plan the release" in told.text
+        assert (mend in told.text) != ("quokkas" in told.text)
+        return "quokkas" in told.text
+
+    for mode, expected in ((0o644, False), (0o600, True), (0o644, False)):
+        path.chmod(mode)
+        assert is_read() == expected
+    doctor = machine.run("doctor")
+    assert (doctor.status, mend in doctor.out) == (0, True)
+    machine.store.chmod(0o700)
+    assert is_read()
+    machine.store.chmod(0o755)
+    machine.configure("allow_shared_store = true")
+    assert is_read()
+
+
+@pytest.mark.parametrize("name", ["transcript", "subagent"])
 def test_a_file_that_others_can_read_is_refused_with_the_chmod_that_mends_it(in_the_open, name):
     machine, session = in_the_open
-    path = session.path if name == "transcript" else machine.store / name
+    path = session.path if name == "transcript" else session.path.with_name("agent-a1.jsonl")
     path.touch()
     path.chmod(0o644)
     told = machine.tool("list_sessions")

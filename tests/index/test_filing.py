@@ -1,5 +1,6 @@
 """A session belongs where it worked, and its filing opens and unhides nothing."""
 
+import os
 import shutil
 import unicodedata
 
@@ -21,6 +22,10 @@ def of_project(machine, project):
     return {item["session"] for item in machine.items("sessions", "--project", project)}
 
 
+def cd(folder):
+    return f"cd '{folder}'; " if os.name == "nt" else f"cd {folder} && "
+
+
 def move(session, folder):
     """As `/cd` does."""
     target = session.store / "projects" / folder_for(str(folder)) / session.path.name
@@ -37,7 +42,7 @@ def test_after_cd_it_is_filed_and_resumed_in_the_new_repository(machine, reposit
     session.work("Write the invoices", "invoice.py")
     (item,) = machine.items("sessions", "--project", billing)
     assert item["project"] == str(billing)
-    assert item["resume"] == f"cd {billing} && claude --resume {session.id}"
+    assert item["resume"] == f"{cd(billing)}claude --resume {session.id}"
 
 
 def test_from_a_folder_above_it_is_listed_in_each_repository_that_it_changed(machine, repository):
@@ -84,7 +89,7 @@ def test_a_renamed_project_keeps_its_sessions_and_its_exclusion(machine, reposit
     before.path.parent.rename(before.path.parent.with_name(folder_for(str(atlas))))
     after = machine.session(atlas).turn("Add a legend")
     assert of_project(machine, atlas) == {before.id, after.id}
-    assert machine.items("summary", before.id)[0]["resume"].startswith(f"cd {atlas} && ")
+    assert machine.items("summary", before.id)[0]["resume"].startswith(cd(atlas))
     machine.configure('exclude = ["untitled"]')
     assert of_project(machine, atlas) == {after.id}
 
@@ -99,7 +104,7 @@ def test_a_removed_worktree_stays_with_its_repository_through_a_rebuild(machine,
     shutil.rmtree(machine.home / "index")
     (item,) = machine.items("sessions")
     assert item["project"] == str(shop)
-    assert item["resume"] == f"cd {shop} && claude --resume {session.id}"
+    assert item["resume"] == f"{cd(shop)}claude --resume {session.id}"
 
 
 def test_names_typed_on_a_keyboard_find_what_macos_spelled_decomposed(machine):
@@ -118,8 +123,9 @@ def test_letter_case_makes_two_projects_only_where_the_file_system_does(machine,
     assert len(machine.items("projects")) == projects
 
 
-def test_powershell_is_told_that_brackets_are_no_wildcard(machine):
-    session = machine.session("C:\\work\\app [v2]").turn("Add paging")
+def test_powershell_is_told_that_brackets_are_no_wildcard(machine, repository):
+    folder = repository("app [v2]") if os.name == "nt" else "C:\\work\\app [v2]"
+    session = machine.session(folder).turn("Add paging")
     assert machine.items("sessions")[0]["resume"] == (
-        f"cd -LiteralPath 'C:\\work\\app [v2]'; claude --resume {session.id}"
+        f"cd -LiteralPath '{folder}'; claude --resume {session.id}"
     )

@@ -20,6 +20,12 @@ def plugin(tmp_path_factory, uv_cache):
 
 
 @pytest.fixture
+def fresh(tmp_path, plugin):
+    """A copy that was never started. `plugin` has put every dependency in the uv cache."""
+    return clean_copy(tmp_path / "it's #1 [new]")
+
+
+@pytest.fixture
 def claude(tmp_path, plugin, uv_cache):
     if os.name == "nt":
         pytest.skip("the scripted client runs on POSIX systems only")

@@ -6,8 +6,11 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
+
+import pytest
 
 from tests.support import scripted_client
 from tests.support.machine import Machine
@@ -41,6 +44,14 @@ def launch(root, *arguments, stdin="", cwd=None, **variables):
         capture_output=True,
         encoding="utf-8",
     )
+
+
+def wait_for(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.1)
+    pytest.fail("the work in the background was not done")
 
 
 def calls(name, /, on="", **arguments):
@@ -88,6 +99,20 @@ class Claude:
         self.manage("marketplace", "add", source)
         self.manage("install", "readback@readback")
         self.plugin = []
+
+    def without_uv(self):
+        (folder := self.home / "bin").mkdir()
+        for program in ("sh", "bash"):
+            (folder / program).symlink_to(require(program))
+        self.env["PATH"] = str(folder)
+
+    def with_uv(self, script):
+        """`uv` and `uvx` run these shell lines, and then, unless those exit, the real program."""
+        (folder := self.home / "bin").mkdir()
+        for name in ("uv", "uvx"):
+            (folder / name).write_text(f'#!/bin/sh\n{script}\nexec "{require(name)}" "$@"\n')
+            (folder / name).chmod(0o755)
+        self.env["PATH"] = f"{folder}{os.pathsep}{self.env['PATH']}"
 
     def settings(self, **settings):
         (self.machine.store / "settings.json").write_text(json.dumps(settings))
@@ -140,10 +165,14 @@ class Claude:
 
     def hook_errors(self):
         """What the client recorded, and showed, of hooks that failed."""
-        records = [
-            json.loads(line)
-            for path in self.machine.store.glob("projects/**/*.jsonl")
-            for line in path.read_bytes().splitlines()
-        ]
-        attachments = [record.get("attachment", {}) for record in records]
-        return [a for a in attachments if a.get("type", "").endswith(("_error", "hook_cancelled"))]
+        kinds = ("_error", "hook_cancelled")
+        return [a for a in self._attachments() if a.get("type", "").endswith(kinds)]
+
+    def notices(self):
+        """What hooks have told the person, in all sessions."""
+        return [a["content"] for a in self._attachments() if a.get("type") == "hook_system_message"]
+
+    def _attachments(self):
+        paths = sorted(self.machine.store.glob("projects/**/*.jsonl"), key=os.path.getmtime)
+        lines = (line for path in paths for line in path.read_bytes().splitlines())
+        return [json.loads(line).get("attachment", {}) for line in lines]

@@ -1,12 +1,11 @@
 """What the hooks tell the model through the real client, and when they are silent."""
 
 import gzip
-import os
 import time
 
 import pytest
 
-from tests.plugin.harness import clean_copy, says
+from tests.plugin.harness import clean_copy, says, wait_for
 from tests.support.scripted_client import Turn, tool_use
 
 ERROR = "ModuleNotFoundError: No module named 'invoice_totals'"
@@ -32,16 +31,14 @@ def fails(error):
     return Turn([tool_use("Bash", command=f'echo "{error}" >&2; exit 1')])
 
 
-def heard(claude, *flags, server=True):
+def heard(claude, *flags):
     """Which hooks spoke in a session that starts, meets the error and is compacted."""
     with claude.running("--allowedTools", "Bash", *flags) as say:
         sent = say(INSTRUCTION, fails(ERROR), says()).model_text()
         say("/compact", says("<summary>Some work was done.</summary>"))
         sent += say("Go on", says()).model_text()
     assert "Some work was done." in sent
-    # The client itself reports an `mcp_tool` hook whose server is not connected.
-    events = {error["hookEvent"] for error in claude.hook_errors()}
-    assert events == (set() if server else {"PostToolUseFailure"})
+    assert claude.hook_errors() == []
     spoken = {line for line in EVERY_HOOK if line in sent}
     assert ("<readback-data>" in sent) == bool(spoken)
     return spoken
@@ -58,8 +55,8 @@ def test_each_hook_reaches_the_model_and_none_is_read_back_into_the_index(claude
         assert line.lower().encode() not in stored
 
 
-def test_the_start_and_compaction_hooks_need_no_running_server(claude, history):
-    assert heard(claude, "--strict-mcp-config", server=False) == {AT_START, AFTER_COMPACTION}
+def test_they_need_no_running_server(claude, history):
+    assert heard(claude, "--strict-mcp-config") == EVERY_HOOK
 
 
 def test_context_comes_again_after_clear_and_an_unknown_error_gets_none(claude, history):
@@ -103,18 +100,15 @@ def test_with_no_history_only_the_sessions_own_words_come_back(claude):
     assert heard(claude) == {AFTER_COMPACTION}
 
 
-def test_the_start_hooks_show_no_error_on_the_very_first_start(claude, history, tmp_path):
+def test_they_show_no_error_when_readback_cannot_be_installed(claude, history, tmp_path):
     claude.plugin = ["--plugin-dir", clean_copy(tmp_path / "new")]
     claude.env["UV_CACHE_DIR"] = str(tmp_path / "empty")
-    assert heard(claude, server=False) == set()
+    assert heard(claude) == set()
 
 
-def test_the_start_hooks_show_no_error_on_a_machine_without_uv(claude, history, tmp_path):
-    (tmp_path / "bin").mkdir()
-    for program in ("sh", "bash"):
-        os.symlink(f"/bin/{program}", tmp_path / "bin" / program)
-    claude.env["PATH"] = str(tmp_path / "bin")
-    assert heard(claude, server=False) == set()
+def test_once_it_is_installed_they_need_no_uv(claude, history):
+    claude.without_uv()
+    assert heard(claude) == EVERY_HOOK
 
 
 def test_a_session_is_archived_when_it_ends_with_no_call_and_no_server(claude):
@@ -137,11 +131,3 @@ def test_the_person_and_not_the_model_hears_that_archiving_has_stopped(claude):
     recorded = b"".join(path.read_bytes() for path in claude.machine.store.rglob("*.jsonl"))
     assert b"Sessions are not being archived" in recorded
     assert "not being archived" not in sent
-
-
-def wait_for(condition):
-    for _ in range(600):
-        if condition():
-            return
-        time.sleep(0.1)
-    pytest.fail("the work in the background was not done")

@@ -3,40 +3,39 @@
 import ast
 import json
 import os
+import re
 import shutil
+import socket
 import subprocess
 import sys
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date, timedelta
 
 import pytest
 
 import readback
-from tests.plugin.harness import REPOSITORY, clean_copy, launch, set_version
+from tests.plugin.harness import REPOSITORY, launch, set_version
 from tests.support.real import require
 
 VERSION = f"readback {readback.__version__}\n"
 
 
-@pytest.fixture
-def fresh(tmp_path, plugin):
-    """A copy that was never started. `plugin` has put every dependency in the uv cache."""
-    return clean_copy(tmp_path / "it's #1 [new]")
-
-
-def interpreter(root, extra="default"):
-    return (root / ".tools" / f"interpreter-{extra}").read_text().partition("\n")[2]
+def interpreter(root, name="default"):
+    return next((root / ".tools" / "python" / name).glob("[bS]*/python*"))
 
 
 def start_event(session):
     return json.dumps({"hook_event_name": "SessionStart", "session_id": "new", "cwd": session.cwd})
 
 
-@pytest.mark.parametrize("path", ["server/launch.py", "scripts/run.py", "scripts/slash_command.py"])
+@pytest.mark.parametrize(
+    "path", ["server/launch.py", "server/prepare.py", "scripts/run.py", "scripts/slash_command.py"]
+)
 def test_the_scripts_suit_an_old_python(path):
     tree = ast.parse((REPOSITORY / path).read_bytes(), feature_version=(3, 6))
     imported = {a.name for n in ast.walk(tree) if isinstance(n, ast.Import) for a in n.names}
     imported |= {n.module for n in ast.walk(tree) if isinstance(n, ast.ImportFrom)}
-    assert imported - sys.stdlib_module_names <= {"launch"}
+    assert imported - sys.stdlib_module_names <= {"launch", "readback.__main__"}
 
 
 def test_a_first_start_keeps_standard_input_and_an_edit_takes_effect(fresh, uv_cache, machine):
@@ -53,19 +52,59 @@ def test_a_first_start_keeps_standard_input_and_an_edit_takes_effect(fresh, uv_c
     assert launch(fresh, "--version", **offline).stdout == "readback 99.0.0\n"
 
 
-def test_it_recovers_after_the_uv_cache_is_cleaned(fresh, tmp_path):
+def test_it_is_installed_once_and_then_needs_neither_the_cache_nor_the_network(fresh, tmp_path):
     cache = tmp_path / "cache"
-    assert launch(fresh, "--version", UV_CACHE_DIR=cache).stdout == VERSION
-    subprocess.run([require("uv"), "cache", "clean", "-q", "--cache-dir", cache], check=True)
-
     hook = launch(fresh, "hook", stdin="{}", UV_CACHE_DIR=cache)
     assert (hook.returncode, hook.stdout, hook.stderr) == (0, "", "")
-    assert not list(cache.rglob("readback*")), "a hook never installs"
+    assert not (fresh / ".tools").exists()
 
     stranded = launch(fresh, "--version", UV_CACHE_DIR=cache, UV_OFFLINE="1")
     assert stranded.returncode == 1
-    assert "needs the network once" in stranded.stderr
-    assert launch(fresh, "--version", UV_CACHE_DIR=cache).stdout == VERSION
+    assert "needs the network once, and uv is set to be offline" in stranded.stderr
+
+    # None of these settings is in the way, and the last would tie the packages to the cache.
+    (tmp_path / "uv.toml").write_text('no-build = true\nno-cache = true\nlink-mode = "symlink"')
+    first = launch(fresh, "--version", UV_CACHE_DIR=cache, UV_CONFIG_FILE=tmp_path / "uv.toml")
+    assert first.stdout == VERSION, first.stderr
+    shutil.rmtree(cache)
+    assert "Waiting on you" in launch(fresh, "demo", UV_CACHE_DIR=cache, UV_OFFLINE="1").stdout
+
+
+def test_a_copy_of_an_installed_folder_runs_its_own_code(plugin, uv_cache, tmp_path):
+    copy = shutil.copytree(plugin, tmp_path / "copy", symlinks=True, ignore=lambda *_: ["s3"])
+    set_version(copy, "99.0.0")
+    assert launch(copy, "--version", UV_CACHE_DIR=uv_cache).stdout == "readback 99.0.0\n"
+    assert launch(plugin, "--version", UV_CACHE_DIR=uv_cache).stdout == VERSION
+
+
+def test_starts_that_come_together_share_one_build(fresh, uv_cache):
+    with ThreadPoolExecutor() as pool:
+        starts = [pool.submit(launch, fresh, "--version", UV_CACHE_DIR=uv_cache) for _ in range(3)]
+    assert [start.result().stdout for start in starts] == [VERSION] * 3
+
+
+def test_pins_that_are_too_new_for_uv_are_told_with_the_way_to_allow_them(fresh, uv_cache):
+    refused = launch(fresh, "--version", UV_CACHE_DIR=uv_cache, UV_EXCLUDE_NEWER="2025-01-01")
+    assert "exclude-newer setting" in refused.stderr
+    (day,) = re.findall(r"with UV_EXCLUDE_NEWER=(\S+) set", refused.stderr)
+    assert launch(fresh, "--version", UV_CACHE_DIR=uv_cache, UV_EXCLUDE_NEWER=day).stdout == VERSION
+
+
+def test_an_index_that_cannot_be_reached_is_named_without_its_password(fresh, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        index = f"http://ada:marmalade@127.0.0.1:{closed.getsockname()[1]}/simple"
+        variables = {"UV_CACHE_DIR": tmp_path / "empty", "UV_HTTP_RETRIES": 0}
+        said = launch(fresh, "--version", UV_DEFAULT_INDEX=index, **variables).stderr
+    assert "uv cannot reach it" in said
+    assert "127.0.0.1" in said
+    assert "marmalade" not in said
+
+
+def test_the_pins_are_two_weeks_old():
+    header = (REPOSITORY / "constraints.txt").read_text()
+    (day,) = re.findall(r"--exclude-newer (\S+)", header)
+    assert date.today() - date.fromisoformat(day) >= timedelta(weeks=2)
 
 
 def test_a_warm_start_does_not_need_uv(plugin, monkeypatch):
@@ -102,15 +141,15 @@ def test_a_hook_is_silent_about_a_bad_event(plugin, uv_cache, event):
 def test_the_environment_is_pinned_and_compiled_and_only_sync_has_the_extra(plugin, uv_cache):
     def installed(extra):
         command = [require("uv"), "pip", "freeze", "-q", "--python", interpreter(plugin, extra)]
-        lines = subprocess.check_output(command, text=True).splitlines()
-        return {line for line in lines if not line.startswith("readback")}
+        return set(subprocess.check_output(command, text=True).splitlines())
 
     assert launch(plugin, "sync", "--help", UV_CACHE_DIR=uv_cache).returncode == 0
     pins = {line.split()[0] for line in (plugin / "constraints.txt").open() if line.strip()}
     assert installed("default") < installed("s3") <= pins
     added = {line.partition("==")[0] for line in installed("s3") - installed("default")}
     assert {"fsspec", "pyrage", "s3fs"} <= added
-    assert list(Path(interpreter(plugin)).parents[1].rglob("readback/answers/*/read.*.pyc"))
+    assert list(interpreter(plugin).parents[1].rglob("mcp/__pycache__/*.pyc"))
+    assert list(plugin.glob("server/readback/answers/__pycache__/read.*.pyc"))
 
 
 def test_a_newcomer_with_only_pip_runs_the_demo_and_the_tests(fresh, uv_cache, tmp_path):

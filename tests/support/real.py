@@ -2,6 +2,9 @@
 
 import os
 import shutil
+import tempfile
+from contextlib import suppress
+from functools import cache
 
 import pytest
 
@@ -14,3 +17,15 @@ def missing(what):
 
 def require(program):
     return shutil.which(program) or missing(f"`{program}` on PATH")
+
+
+@cache
+def can_link():
+    """Windows asks for a privilege, and wine reports success without making the link."""
+    with tempfile.TemporaryDirectory() as folder, suppress(OSError):
+        os.symlink(folder, link := os.path.join(folder, "link"))
+        return os.path.islink(link)
+    return False
+
+
+needs_links = pytest.mark.skipif(not can_link(), reason="needs symbolic links")

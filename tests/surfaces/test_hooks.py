@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from readback.privacy import inert
-from readback.surfaces.hooks import FAILURE_TOOL
 
 ERROR = "ModuleNotFoundError: No module named 'yaml'"
 
@@ -42,9 +41,10 @@ def start(machine, cwd, source="startup", session="new"):
 
 
 def fail(machine, cwd, error=ERROR):
-    told = machine.tool(FAILURE_TOOL, session_id="new", cwd=cwd, error=f"Exit code 1\n{error}")
-    assert not told.failed
-    return context(told.text)
+    event = {"hook_event_name": "PostToolUseFailure", "session_id": "new", "cwd": cwd}
+    ran = machine.spawn("hook", stdin=json.dumps(event | {"error": f"Exit code 1\n{error}"}))
+    assert (ran.status, ran.err) == (0, "")
+    return context(ran.out)
 
 
 def all_three(machine, session):

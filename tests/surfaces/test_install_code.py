@@ -23,7 +23,8 @@ class FakeClaude:
             self.answers("mcp", "get", returncode=1, stderr='No MCP server named "readback".')
             return
         lines = ["readback:", f"  Command: {command}", f"  Args: {args}", "  Environment:"]
-        self.answers("mcp", "get", stdout=lines + [f"    {k}={v}" for k, v in (env or {}).items()])
+        lines += [f"    {k}={v}" for k, v in (env or {}).items()]
+        self.answers("mcp", "get", stdout="\n".join(lines))
 
     def changes(self):
         return [call[2:] for call in map(list, self._fp.calls) if call[2] in ("add", "remove")]

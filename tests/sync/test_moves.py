@@ -6,6 +6,7 @@ import pytest
 
 from readback.places import Places
 from tests.archive.histories import busy_session, expire, ids
+from tests.support.real import needs_links
 from tests.sync.pairs import Syncing, manifest_at
 
 
@@ -17,6 +18,9 @@ def at(machine, store):
 def linked(machine, folder):
     machine.store.symlink_to(machine.store.rename(folder / "dotfiles"))
     return at(machine, machine.store)
+
+
+LINKED = pytest.param(linked, marks=needs_links)
 
 
 def renamed(machine, folder):
@@ -34,7 +38,7 @@ def new_user_name(machine, folder):
 
 
 @pytest.mark.parametrize("recorded", [True, False], ids=["", "as 0.1.0 left it"])
-@pytest.mark.parametrize("move", [linked, renamed, renamed_and_made_anew, new_user_name])
+@pytest.mark.parametrize("move", [LINKED, renamed, renamed_and_made_anew, new_user_name])
 def test_a_move_orphans_nothing_and_makes_no_second_writer(
     laptop, target, tmp_path, move, recorded
 ):
@@ -50,7 +54,7 @@ def test_a_move_orphans_nothing_and_makes_no_second_writer(
     assert manifest_at(target)
 
 
-@pytest.mark.parametrize("move", [linked, new_user_name])
+@pytest.mark.parametrize("move", [LINKED, new_user_name])
 def test_it_is_followed_even_when_every_transcript_has_expired(laptop, desktop, tmp_path, move):
     laptop.text("config", "set", "keep", "true")
     kept, pulled = busy_session(laptop), busy_session(desktop)
@@ -60,6 +64,7 @@ def test_it_is_followed_even_when_every_transcript_has_expired(laptop, desktop, 
     assert ids(move(laptop, tmp_path)) == {kept.id, pulled.id}
 
 
+@needs_links
 def test_another_account_does_not_inherit_an_archive_until_it_is_linked(machine, tmp_path):
     machine.configure("keep = true")
     session, work = busy_session(machine), machine.store

@@ -14,6 +14,7 @@ import pytest
 from readback.index import background
 from tests.archive.histories import expire
 from tests.archive.killing import killed_at
+from tests.support.real import can_link
 from tests.sync.pairs import Syncing
 
 STEPS = 70
@@ -191,7 +192,7 @@ class World:
         home.forgotten = set()
 
     def move(self, home):
-        if self.random.random() < 0.5:
+        if self.random.random() < 0.5 and can_link():
             store = home.machine.store.resolve()
             store.symlink_to(store.rename(store.with_name(self.fresh("dotfiles").name)).name)
         else:

@@ -10,6 +10,7 @@ from readback.errors import NotFoundError, ReadbackError
 from readback.gate.gate import Gate
 from readback.history.session_queries import SessionQueries
 from readback.index import database
+from readback.index.emptying import empty
 from readback.index.hidden import Lineage, Rules
 from readback.index.refresh import Index, Need
 from readback.index.sources import Scan, source_of
@@ -34,7 +35,7 @@ def forget(places: Places, session: str = "", project: str = "") -> list[str]:
     for path in (places.home / "index").glob("*/*.db"):
         if path != kept:
             database.discard(path)
-            if path.exists():
+            if path.exists() and not empty(path):
                 raise ReadbackError(
                     f"The sessions are forgotten, but {path} is in use and may hold their text. "
                     "Close Claude and delete it."

@@ -8,6 +8,9 @@ from pathlib import Path
 from readback.errors import ReadbackError
 from readback.places import Places
 
+_IN_USE = 32
+"""Windows's ERROR_SHARING_VIOLATION."""
+
 
 def explain(error: Exception, places: Places) -> ReadbackError:
     if isinstance(error, ReadbackError):
@@ -22,6 +25,11 @@ def explain(error: Exception, places: Places) -> ReadbackError:
         return ReadbackError(
             f"Writing in {places.home} failed; the disk may be full. Free some space and ask again."
         )
+    if isinstance(error, OSError) and getattr(error, "winerror", 0) == _IN_USE:
+        return ReadbackError(
+            f"Another program has {error.filename} open, so Windows will not let readback change "
+            "it. Try again; if that fails, quit Claude Code and Claude Desktop first."
+        )
     if code in (
         sqlite3.SQLITE_READONLY,
         sqlite3.SQLITE_CANTOPEN,
@@ -35,6 +43,11 @@ def explain(error: Exception, places: Places) -> ReadbackError:
     if isinstance(error, OSError):
         return ReadbackError(
             f"readback cannot use {error.filename} ({error.strerror}). Check that path."
+        )
+    if isinstance(error, ImportError):
+        return ReadbackError(
+            f"Part of readback's installation is missing ({error.name}), as after an update or "
+            "`uv cache clean`. Start readback again: in Claude Code, reconnect it in /mcp."
         )
     if "no such module: fts5" in str(error):
         return ReadbackError(

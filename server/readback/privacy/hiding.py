@@ -76,6 +76,14 @@ def remember(places: Places, parents: dict[str, Parent]) -> None:
         stored.parents |= parents
 
 
+def adopt(places: Places, other: Lists) -> None:
+    """Also hide whatever another home's lists do."""
+    with _editing(places) as stored:
+        stored.markers |= other.markers
+        stored.forgotten |= other.forgotten
+        stored.parents |= other.parents
+
+
 def load(places: Places) -> Lists:
     path = places.home / "hidden.json"
     try:

@@ -14,19 +14,31 @@ _READ, _ENTER = stat.S_IROTH, stat.S_IXOTH
 
 def check(store: Path, loose: list[str]) -> None:
     """`loose` are the transcripts whose own mode would let a group, or anyone, read them."""
+    if others_can_read(store, loose):
+        raise ReadbackError(
+            "Other users of this machine can read your transcripts, so readback will not "
+            f"serve them. Fix it with: chmod 700 {quoted(str(store))}\n"
+            "If that is intended, set allow_shared_store = true in config.toml."
+        )
+
+
+def others_can_read(store: Path, paths: list[str]) -> bool:
+    """Any of these files, going by its mode and that of every folder above it."""
     if sys.platform == "win32":  # Modes mean nothing there; the profile folder's ACL protects.
-        return
-    for groups in _other_users() if loose else ():
-        if not _can_reach(store, groups):
-            continue
-        for path in loose:
-            file = (store / path).resolve()
-            if _permits(file, _READ, groups) and _can_reach(file.parent, groups):
-                raise ReadbackError(
-                    "Other users of this machine can read your transcripts, so readback will not "
-                    f"serve them. Fix it with: chmod 700 {quoted(str(store))}\n"
-                    "If that is intended, set allow_shared_store = true in config.toml."
-                )
+        return False
+    # Listing the users can be slow, so that waits until some file is open to any of them.
+    for groups in _other_users() if any(_is_loose(store / path) for path in paths) else ():
+        files = ((store / path).resolve() for path in paths) if _can_reach(store, groups) else ()
+        if any(_permits(f, _READ, groups) and _can_reach(f.parent, groups) for f in files):
+            return True
+    return False
+
+
+def _is_loose(file: Path) -> bool:
+    try:
+        return bool(file.stat().st_mode & (_READ | _READ << 3))
+    except OSError:
+        return False
 
 
 def _can_reach(folder: Path, groups: frozenset[int]) -> bool:

@@ -76,13 +76,29 @@ _CODE_READS_ENVIRONMENT = (
     rf"|environ\.(?:items|copy|values)|(?:environ|env)(?:\.get)?[.\[({{]\W{{0,2}}{_SECRET_NAME}"
     r"|dotenv_values"
 )
+# PowerShell has expressions as well as commands, and the shell parser cannot follow those.
+_POWERSHELL_DUMPS = (
+    r"(?i)::GetEnvironmentVariables\b"
+    rf"|::(?:Get|Expand)EnvironmentVariables?\(\s*[\"']%?{_SECRET_NAME}"
+    rf"|\b(?:Get-Content|gc|cat|type)\s+(?:-\w*Path\s+)?[\"']?env:\\?{_SECRET_NAME}"
+    rf"|(?:^|[;{{(\n])\s*\"?\$\{{?env:{_SECRET_NAME}\w*+\}}?+\"?+\s*+(?:$|[;|.)}}])"
+    r"|\.GetNetworkCredential\(|::PtrToString|::Unprotect\(|\.RetrievePassword\("
+    r"|(?<![\w-])(?:Get-Secret|Get-StoredCredential|ConvertFrom-SecureString|Get-SECSecretValue"
+    r"|Get-Az(?:KeyVaultSecret|AccessToken|StorageAccountKey))(?![\w-])"
+)
+_POWERSHELL_READS = (
+    r"(?i)File\]::(?:Read|Open)|StreamReader\b|\.OpenText\(|[(|]\s*(?:Get-Content|gc)\b"
+    r"|\b(?:Import-(?:Csv|Clixml|PowerShellDataFile)|Format-Hex|sls|switch\b.{0,20}-File)\b"
+)
 
 # What each program's arguments hold when it prints secrets.
 _DUMPS = {
     "set": r"^$",
     "export": r"^(?:-p)?$",
     "declare typeset": r"^(?:-[a-z]*[px][a-z]*)?$|^-p ",
-    "get-childitem gci dir ls get-item": r"^env:",
+    "get-childitem gci dir ls get-item gi": r"(?:^|path[ :]|-force )env:",
+    "reg get-itemproperty gp": r"\\environment\b",
+    "netsh": r"\bkey=clear\b",
     "security": r"\b(?:find-\w+-password|dump-keychain|export)\b",
     "secret-tool keyring": r"\b(?:lookup|search|get)\b",
     "vault bao": r"\b(?:read|get|login|token|unwrap|init|view|decrypt)\b",
@@ -144,6 +160,8 @@ _MAX_WRAPPER_ARGUMENTS = 64
 @lru_cache(maxsize=256)
 def prints_secrets(command: str, depth: int = 0) -> bool:
     """Whether a shell command prints a credential file or dumps secrets."""
+    if _powershell_prints(command):
+        return True
     script = parse(command)
     if not script or depth > _MAX_DEPTH:
         return bool(command.strip())  # It is too long or too nested to follow.
@@ -156,6 +174,13 @@ def prints_secrets(command: str, depth: int = 0) -> bool:
     return _fed_text_prints(statements, command, depth) or any(
         _statement_prints(statement, command, depth) for statement in statements
     )
+
+
+def _powershell_prints(command: str) -> bool:
+    if re.search(_POWERSHELL_DUMPS, command):
+        return True
+    reads = re.search(_POWERSHELL_READS, command)
+    return bool(reads) and any(map(is_credential_file, re.findall(r"""[^\s"'(),;|]+""", command)))
 
 
 def _uncaptured(script: list[Statement], command: str) -> Iterator[Statement]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from readback.model.session import Identity
-from readback.paths import with_parents
+from readback.paths import comparable, flavour, with_parents
 from readback.transcripts.layout import slug
 
 # Where the client and common practice put worktrees. These still tell once the folder is gone.
@@ -19,14 +19,16 @@ def project_of(cwd: str) -> str:
 
 
 def repository_of(folder: str) -> str:
-    folder = _outside_worktrees(folder)
+    # On Windows, the model writes paths with either slash.
+    folder = _outside_worktrees(folder).replace("/", os.sep)
     # A home folder under version control does not make one project of all that is in it.
     home = os.path.expanduser("~")
-    for above in with_parents(folder) if os.path.isabs(folder) else ():
+    is_local = flavour(folder) is os.path and os.path.isabs(folder)
+    for above in with_parents(folder) if is_local else ():
         marker = os.path.join(above, ".git")
         if os.path.isfile(marker):
             return _main_repository(Path(marker)) or above
-        if os.path.isdir(marker) and above != home:
+        if os.path.isdir(marker) and comparable(above) != comparable(home):
             return above
     return ""
 

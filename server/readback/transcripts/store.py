@@ -33,6 +33,11 @@ class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.prefix = os.path.join(root, "")
+        self._located = _beyond_max_path(self.prefix) if sys.platform == "win32" else self.prefix
+
+    def locate(self, path: str) -> str:
+        """The path as the system takes it, however long it is."""
+        return self._located + path.replace("/", os.sep)
 
     def open(self, path: str) -> BinaryIO:
         flags = os.O_RDONLY
@@ -46,20 +51,27 @@ class Store:
 
     def resolve(self, path: str) -> str:
         """Where a path really leads, if that is to an allowed file of the same sort."""
-        real = os.path.realpath(self.prefix + path)
-        inside = real.removeprefix(self.prefix).replace(os.sep, "/")
+        real = os.path.realpath(self.locate(path))
+        inside = real.removeprefix(self._located).replace(os.sep, "/")
         allowed = _ON_REQUEST if _ON_REQUEST.fullmatch(path) else INDEXED
         same_type = os.path.splitext(path)[1] == os.path.splitext(inside)[1]
-        if not (real.startswith(self.prefix) and allowed.fullmatch(inside) and same_type):
+        if not (real.startswith(self._located) and allowed.fullmatch(inside) and same_type):
             raise PermissionError(f"{path} is outside what readback may read")
         return real
 
     def process_files(self) -> list[str]:
         try:
-            names = os.listdir(self.prefix + "sessions")
+            names = os.listdir(self.locate("sessions"))
         except OSError:
             return []
         return [f"sessions/{name}" for name in names if name.endswith(".json")]
+
+
+def _beyond_max_path(folder: str) -> str:
+    """Windows stops at 260 characters without this mark, and a project's folder alone has 200."""
+    if folder.startswith("\\\\?\\"):
+        return folder
+    return f"\\\\?\\UNC{folder[1:]}" if folder.startswith("\\\\") else f"\\\\?\\{folder}"
 
 
 def stamp_of(s: os.stat_result) -> Stamp:

@@ -12,10 +12,11 @@ from readback.index.database import check_search_support
 from readback.index.sources import source_of
 from readback.paths import quoted
 from readback.places import Places
-from readback.privacy import preflight, switch
+from readback.privacy import switch
 from readback.text import count
+from readback.transcripts import exposure
 from readback.transcripts.layout import PROJECTS
-from readback.transcripts.listing import Lister, Listing, loose_transcripts
+from readback.transcripts.listing import Lister, Listing
 from readback.transcripts.store import Store
 
 _OLDEST_SQLITE = (3, 35)
@@ -67,11 +68,13 @@ def _store(places: Places, listing: Listing) -> Check:
 
 def _permissions(gate: Gate, listing: Listing, shared_is_allowed: bool) -> Check:
     try:
-        preflight.check(gate.places.store, loose_transcripts(listing.files))
+        exposure.check_transcripts(gate.places.store, listing.files)
     except ReadbackError as error:
         if shared_is_allowed:
             return Check("permissions", "ok", "The store is shared, as the settings allow.")
         return Check("permissions", "failed", "Every call is refused.", str(error))
+    if not shared_is_allowed and (note := exposure.exposed_prompts(gate.places.store)):
+        return Check("permissions", "warning", note)
     if os.name == "nt":
         return Check("permissions", "skipped", "Windows access lists are not checked.")
     return Check("permissions", "ok", "No other user can read the transcripts.")

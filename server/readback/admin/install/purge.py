@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from readback.admin.former_homes import SET_ASIDE
 from readback.admin.install import runtime
 from readback.config import Settings
 from readback.errors import ReadbackError
@@ -15,7 +16,7 @@ from readback.places import Places
 
 _FILES = re.compile(
     r"config\.checked|worktrees\.json|audit(?:\.\d)?\.jsonl|keep-failure-[0-9a-f]{8}\.txt"
-    r"|(?:archive|audit|hidden|remembered|stores)\.lock|remembered\.jsonl"
+    r"|(?:archive|audit|hidden|move|remembered|stores)\.lock|remembered\.jsonl"
     r"|\.(?:config\.(?:toml|checked)|remembered\.jsonl|(?:hidden|stores|worktrees)\.json)\.\w{8}\.tmp"
 )
 _OF_A_STORE = re.compile(r"[0-9a-f]{8}")
@@ -42,9 +43,11 @@ def irreplaceable(places: Places) -> dict[str, list[Path]]:
     home, sync = places.home, places.home / "sync"
     ledgers = _of_each_store(sync)
     has_key = ledgers or (sync / "key.lock").exists()
+    # What a move set aside may be a second key.
+    set_aside = _matching(home / SET_ASIDE, re.compile(r"\d{19}"))
     return {
         "archive": _of_each_store(home / "archive") + _of_each_store(home / "pulled"),
-        "key": ledgers + _matching(sync, _SYNC_KEY) if has_key else [],
+        "key": (ledgers + _matching(sync, _SYNC_KEY) if has_key else []) + set_aside,
         "forgotten": list(filter(os.path.lexists, [home / "hidden.json"])),
     }
 
