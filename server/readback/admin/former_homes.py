@@ -5,9 +5,11 @@ Desktop and a terminal could each have a home of their own.
 """
 
 import os
+import sys
 from glob import escape, glob
 from pathlib import Path
 
+from readback.errors import ReadbackError
 from readback.places import Places
 
 ARRIVING = "arriving"
@@ -19,6 +21,13 @@ SIGN = b'this_version_is_outdated_and_its_data_has_moved = "to .readback in your
 _PRIVATE_COPY = "Packages/Claude_*/LocalCache/Local/readback"
 # A client's entry may start the lasting copy, and a server that still runs holds the index.
 _LEFT_BEHIND = ("readback-env", "index", "config.checked")
+
+
+def bring_over_or_exit() -> None:
+    try:
+        bring_over()
+    except ReadbackError as error:
+        sys.exit(0 if sys.argv[1:2] == ["hook"] else f"readback: {error}")
 
 
 def bring_over() -> None:
