@@ -96,7 +96,9 @@ class Filters(NamedTuple):
         where = sql.in_scope(number, self.scope)
         if self.touched:
             files = Sql(f"SELECT number >> {FILE_BITS} FROM events WHERE ?", self.touched)
-            where &= sql.in_sessions(number, Sql("SELECT session FROM files WHERE id IN (?)", files))
+            where &= sql.in_sessions(
+                number, Sql("SELECT session FROM files WHERE id IN (?)", files)
+            )
         return where
 
     def admits(self, history: History, event: Event) -> bool:

@@ -29,7 +29,8 @@ def task_around(history: History, session: Session, event: Event) -> Task | None
     last = later[-1] - 1 if later[_TURNS_AFTER - 1 :] else high
     # Of a very long turn, the request and the end are enough.
     where = Sql(
-        "? AND agent = '' AND rewound = ? ORDER BY kind IN ('prompt', 'commit') DESC, number DESC LIMIT ?",
+        "? AND agent = '' AND rewound = ?"
+        " ORDER BY kind IN ('prompt', 'commit') DESC, number DESC LIMIT ?",
         of_kind(*_KINDS), anchor.rewound, _MOST_EVENTS,
     )  # fmt: skip
     story = sorted(history.events.between(first, last, where), key=lambda one: one.number)

@@ -6,7 +6,6 @@ The index stems only English. For the rest, its own words are stemmed when a que
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from readback.history.search.terms import Term, phrase
 
@@ -50,7 +49,9 @@ def _is_english(db: sqlite3.Connection, term: Term) -> bool:
         return False
     near = " OR ".join(f"NEAR({phrase(term.word)} {small}, 8)" for small in ("the", "and"))
     counting = "SELECT count(*) FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ?"
-    return bool(4 * db.execute(counting, (near, sample[0], sample[-1])).fetchone()[0] >= len(sample))
+    return bool(
+        4 * db.execute(counting, (near, sample[0], sample[-1])).fetchone()[0] >= len(sample)
+    )
 
 
 def _with_the_same_stem(
@@ -64,8 +65,8 @@ def _with_the_same_stem(
         return
     # The index holds Latin words without their accents.
     indexed = _unaccented(word)
-    stems = {stem, stem_of(indexed)}
-    start = _unaccented(stem if clitics[1:] else commonprefix([stem, word]))
+    stems = {stem, stem_of(indexed), indexed}  # A word's bare form may look inflected.
+    start = _unaccented(stem if clitics[1:] else _shared_start(stem, word))
     for clitic in clitics if len(start) >= _SHORTEST_STEM else ():
         for candidate in _words_from(db, clitic + start):
             is_near = len(candidate) <= len(clitic + start) + _LONGEST_ENDING
@@ -83,3 +84,11 @@ def _words_from(db: sqlite3.Connection, start: str) -> list[str]:
 
 def _unaccented(word: str) -> str:
     return "".join(unicodedata.normalize("NFD", c)[0] if c < "\u0250" else c for c in word)
+
+
+def _shared_start(stem: str, word: str) -> str:
+    """A stemmer may also change letters, such as an umlaut."""
+    word = _unaccented(word)
+    return next(
+        stem[:n] for n in range(len(stem), -1, -1) if word.startswith(_unaccented(stem[:n]))
+    )

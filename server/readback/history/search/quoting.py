@@ -20,7 +20,9 @@ def lines_around(terms: list[Term], text: str, at: int, kind: str) -> str:
     earlier, later = [n for n in filled if n < at], [n for n in filled if n >= at]
     chosen = {*earlier[-before:], *later[: after + 1]}
     if kind == "code":
-        inside = (n for n in reversed([*earlier[-_FARTHEST:], *later[:1]]) if defined_names(lines[n]))
+        inside = (
+            n for n in reversed([*earlier[-_FARTHEST:], *later[:1]]) if defined_names(lines[n])
+        )
         chosen.update(islice(inside, 1))
     quoted, last = [], min(chosen)
     for number in sorted(chosen):

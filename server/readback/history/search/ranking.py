@@ -85,7 +85,9 @@ class Ranker:
         whole = _session_scores(self._history, self.phrasing.everything, list(passages))
         weight = sum(term.weight for term in self.phrasing.everything)
         return [
-            Candidate(s, (some[0].score + _SESSION_WEIGHT * whole[s] * some[0].boost) / weight, some)
+            Candidate(
+                s, (some[0].score + _SESSION_WEIGHT * whole[s] * some[0].boost) / weight, some
+            )
             for s, some in passages.items()
         ]
 
@@ -103,7 +105,9 @@ class Ranker:
             rarity = max(math.log((size - held + 0.5) / (held + 0.5)), 1e-6)
             for first, score in rows:
                 scores[first] += term.weight * min(score / rarity, _SATURATION)
-        return [passage._replace(score=scores[passage.first] * passage.boost) for passage in passages]
+        return [
+            passage._replace(score=scores[passage.first] * passage.boost) for passage in passages
+        ]
 
     def sighting(self, passage: Passage) -> Sighting | None:
         """What to quote of a passage. None if no event that passes the filters matches."""

@@ -6,7 +6,7 @@ from readback.history.search import filters, query_box
 from readback.history.search.filters import Filters
 from readback.history.search.found import Found, Results
 from readback.history.search.query_box import Parsed
-from readback.history.search.said import Said, all_newest, newest
+from readback.history.search.said import IndexSearch, all_newest, newest
 from readback.history.sql import Sql, of_kind
 from readback.history.view import History
 from readback.model.events import TYPED, Commit, Reply
@@ -45,7 +45,7 @@ class Search:
         return self._joined(said, bodies)
 
     def _in_what_was_said(self, wanted: int) -> Results:
-        said, narrowing = Said(self._history, self._phrasings), self._filters
+        said, narrowing = IndexSearch(self._history, self._phrasings), self._filters
         if self.lists_all:
             found = said.every(narrowing, wanted + 1, by_time=self._by_time)
             total = len(found)
@@ -58,7 +58,7 @@ class Search:
         is_plain = not {"kind", "role", "tool"} & self._given.keys()
         return self._results(found, total, said.notes)._replace(is_plain=is_plain)
 
-    def _said_since(self, said: Said, found: list[Found]) -> list[Found]:
+    def _said_since(self, said: IndexSearch, found: list[Found]) -> list[Found]:
         """A choice may have been reversed in words that were not taken for a decision."""
         decided = {hit.event.time for hit in takewhile(lambda hit: hit.is_strong, found[:_LEADING])}
         if not decided:
@@ -82,12 +82,12 @@ class Search:
     def _in_bodies(self, kinds: tuple[str, ...], wanted: int, only_strong: bool = False) -> Results:
         from readback.history.search.body_search import BodySearch
 
-        search = BodySearch(self._history, self._of_any_kind(), self._phrasings, kinds)
-        if self._by_time or not self._has_words:
-            hits = search.newest(one_a_session=not self.lists_all)
-        else:
-            hits = search.best(one_a_session=not self.lists_all, only_strong=only_strong)
-        found = list(islice((h for h in hits if h.is_strong or not only_strong), wanted + 1))
+        narrowing = self._of_any_kind()
+        search = BodySearch(
+            self._history, narrowing, self._phrasings, kinds, only_strong=only_strong
+        )
+        listing = search.newest if self._by_time or not self._has_words else search.best
+        found = list(islice(listing(one_a_session=not self.lists_all), wanted + 1))
         results = self._results(found, len(found), [])
         return results._replace(bodies=kinds, is_ranked=results.is_ranked and self._has_words)
 
@@ -96,14 +96,18 @@ class Search:
         found = [*good, *bodies.found[:_LEADING], *said.found, *bodies.found[_LEADING:]]
         unique: dict[object, Found] = {}
         for hit in found:
-            unique.setdefault((hit.event.number, hit.body) if self.lists_all else hit.session.id, hit)
+            unique.setdefault(
+                (hit.event.number, hit.body) if self.lists_all else hit.session.id, hit
+            )
         found = list(unique.values())
         if self._by_time:
             found.sort(key=lambda hit: -hit.event.time)
         return said._replace(found=found, total=max(said.total, len(found)), bodies=bodies.bodies)
 
     def _of_any_kind(self) -> Filters:
-        return filters.build(self._history, self._scope, {**self._given, "kind": []}, self._has_words)
+        return filters.build(
+            self._history, self._scope, {**self._given, "kind": []}, self._has_words
+        )
 
     def _results(self, found: list[Found], total: int, notes: list[str]) -> Results:
         if self._by_time:

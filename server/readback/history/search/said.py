@@ -21,7 +21,7 @@ _STRONG = 0.55
 """The share of a phrasing's weight that a good hit holds."""
 
 
-class Said:
+class IndexSearch:
     """One question, in one or more phrasings."""
 
     def __init__(self, history: History, phrasings: list[Parsed]) -> None:
@@ -70,7 +70,9 @@ class Said:
         found: list[Found] = []
         for passage in passages:
             # A passage's hits are no newer than its end, but may be older than the next one's.
-            if len(found) >= wanted and (not by_time or found[wanted - 1].event.time > passage.time):
+            if len(found) >= wanted and (
+                not by_time or found[wanted - 1].event.time > passage.time
+            ):
                 break
             terms = passage.phrasing.everything
             for session, event, words in hits_in(self._history, filters, passage):
@@ -80,8 +82,10 @@ class Said:
         return found[:wanted]
 
     def _with_counts(self, filters: Filters, found: list[Found]) -> list[Found]:
-        sessions = [hit.session.id for hit in found]
-        counts = Counter(one.session for one in self._matching(filters, sessions)) if found else {}
+        sessions = [hit.session.id for hit in found if hit.is_strong]
+        counts = (
+            Counter(one.session for one in self._matching(filters, sessions)) if sessions else {}
+        )
         return [hit._replace(more=max(counts.get(hit.session.id, 0) - 1, 0)) for hit in found]
 
     def _matching(self, filters: Filters, sessions: list[str]) -> list[Matching]:

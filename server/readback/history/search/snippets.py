@@ -70,7 +70,12 @@ def matched_words(terms: list[Term], text: str) -> list[str]:
 
 def _is_inside_a_word(text: str, at: int) -> bool:
     pair = text[max(at - 1, 0) : at + 1]
-    return at > 0 and pair.isascii() and pair.isalpha() and not (pair[1].isupper() and pair[0].islower())
+    return (
+        at > 0
+        and pair.isascii()
+        and pair.isalpha()
+        and not (pair[1].isupper() and pair[0].islower())
+    )
 
 
 def _densest(terms: list[Term], text: str, window: int = _WINDOW) -> tuple[float, int]:

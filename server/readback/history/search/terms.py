@@ -29,8 +29,6 @@ _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ments?|ingly|ing|edly|ed|ies|e
 _HASH = re.compile(r"(?=.*\d)[\da-f]{7,64}", re.IGNORECASE)
 _MOST_RECURRENCE = 6
 _SAMPLE = 1_000
-import os
-K=lambda n,d: float(os.environ.get("K_"+n,d))
 
 
 class Term(NamedTuple):
@@ -108,7 +106,9 @@ def folded(text: str) -> str:
     """In lower case and without accents, and as long as it was."""
     if text.isascii():
         return text.lower()
-    return re.sub(r"[\xc0-\u052f\u1e00-\u1fff]", without_accent, text.replace("\u0130", "i")).lower()
+    return re.sub(
+        r"[\xc0-\u052f\u1e00-\u1fff]", without_accent, text.replace("\u0130", "i")
+    ).lower()
 
 
 def root_of(word: str) -> str:
