@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from readback.history.search import body_search
+from readback.history.search import body_scores
 from readback.privacy.redaction.rule import noise
 
 CODE = """import os
@@ -110,6 +110,12 @@ def test_the_owners_search_goes_on_to_bodies_and_a_model_is_told_of_them(machine
     assert "set output project" in told
 
 
+def test_a_body_with_the_whole_word_comes_before_talk_of_its_parts(machine):
+    session = machine.session().turn("Set up the local dev server")
+    session.user("Summary:\n```\n" + "x\n" * 99 + "dev.local\n```", isCompactSummary=True)
+    assert "dev.local" in texts(machine, "dev.local")[0]
+
+
 def answers_to_guesses(machine, guesses):
     queries = [f"kind:output|code {guess}" for guess in guesses]
     answers = [machine.json("search", query) for query in queries]
@@ -140,6 +146,9 @@ def test_the_bounds_from_raw_text_change_no_answer(machine, monkeypatch):
         session.write("a.py", "\n".join(some))
     guesses = ["walrus kite", "pr tab walrus", "ошибка now", "invoices tally"]
     bounded = answers_to_guesses(machine, guesses)
-    monkeypatch.setattr(body_search, "skim", lambda store, path, offsets: (None for _ in offsets))
+    everything = " ".join([*words, *guesses]).encode()
+    monkeypatch.setattr(
+        body_scores, "skim", lambda store, path, offsets: [everything] * len(offsets)
+    )
     assert answers_to_guesses(machine, guesses) == bounded
     assert all(total for total, _, _ in bounded), json.dumps(bounded)
