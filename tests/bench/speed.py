@@ -6,6 +6,7 @@ timed if it is on PATH. It needs uv, `unshare` and `ip`.
 
 import argparse
 import json
+import math
 import os
 import random
 import re
@@ -41,6 +42,20 @@ KEYWORDS = re.split(
 )
 ERROR = "internal/run.go:41:2: Error return value is not checked (errcheck)"
 OURS, BASELINE = "readback", "baseline"
+GOALS = {
+    "Cold index": "a tenth of agentsview's, and at most the baseline's",
+    "Largest process": "150",
+    "Index, %": "6",
+    "Search by": "half of agentsview's",
+    "Slowest search": "100",
+    "Server start": "half of agentsview's",
+    "A server that has had no call": "25",
+    "First call": "1,000",
+    "Time added": "a third of the baseline's",
+    "`readback ": "200",
+    "`": "50",
+}
+"""On the 2 GB store, by how a row's name begins."""
 
 
 class Table:
@@ -53,8 +68,10 @@ class Table:
 
     def __str__(self):
         columns = list(dict.fromkeys(name for row in self._rows.values() for name in row))
-        lines = [["", *columns], ["---"] * (len(columns) + 1)]
-        lines += [[name, *(row.get(c, "") for c in columns)] for name, row in self._rows.items()]
+        lines = [["", "Goal at 2 GB", *columns], ["---"] * (len(columns) + 2)]
+        for name, row in self._rows.items():
+            goal = next((GOALS[start] for start in GOALS if name.startswith(start)), "")
+            lines.append([name, goal, *(row.get(column, "") for column in columns)])
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -99,7 +116,7 @@ class Bench:
         """agentsview wants every word, so most whole questions find nothing there, and fast."""
         # A file with a second name can change unwatched, so readback then does without inotify.
         second_name = self._store.parent / "second name"
-        second_name.hardlink_to(self._live.path)
+        second_name.hardlink_to(min(self._store.rglob("*.jsonl"), key=os.path.getsize))
         with ExitStack() as stack:
             servers = {one: stack.enter_context(one.serve()) for one in self._all}
             for one, server in servers.items():
@@ -171,8 +188,9 @@ class Bench:
             env = (one or self._ours).env | {"UV_CACHE_DIR": str(scratch / "uv")}
             times[one].append(seconds_for_hi(one and scratch / f"plugin of {one.name}", env))
         for one in plugins:
-            added = median(a - b for a, b in zip(times[one][1:], times[None][1:], strict=True))
-            self._note("Time added to `claude -p hi`, s", added, one)
+            pairs = zip(times[one][1:], times[None][1:], strict=True)
+            added = [seconds - bare for seconds, bare in pairs if seconds] or [math.nan]
+            self._note("Time added to `claude -p hi`, s", median(added), one)
 
 
 def prepare(options, scratch):
