@@ -11,7 +11,7 @@ from readback.catalog import BY_NAME
 from tests.plugin.harness import REPOSITORY, RULE, calls, launch, says
 from tests.support.scripted_client import Turn, tool_use
 
-USER_ONLY = ("off", "on", "config", "forget", "doctor", "export-mcpb", "secrets", "sync")
+USER_ONLY = ("off", "on", "config", "forget", "doctor", "export", "export-mcpb", "secrets", "sync")
 
 
 def typed(machine, plugin, command, arguments):
