@@ -5,16 +5,18 @@ import json
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
+import psutil
 import pytest
 
 import readback
-from tests.plugin.harness import REPOSITORY, launch, set_version
+from tests.plugin.harness import REPOSITORY, launch, set_version, wait_for
 from tests.support.real import require
 
 VERSION = f"readback {readback.__version__}\n"
@@ -81,6 +83,20 @@ def test_starts_that_come_together_share_one_build(fresh, uv_cache):
     with ThreadPoolExecutor() as pool:
         starts = [pool.submit(launch, fresh, "--version", UV_CACHE_DIR=uv_cache) for _ in range(3)]
     assert [start.result().stdout for start in starts] == [VERSION] * 3
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_a_build_outlives_the_start_that_began_it_and_all_below_that(fresh, uv_cache):
+    folder = fresh / ".tools" / "python"
+    command = [sys.executable, "-I", fresh / "server" / "launch.py", "--version"]
+    env = os.environ | {"UV": require("uv"), "UV_CACHE_DIR": str(uv_cache)}
+    with psutil.Popen(command, env=env, start_new_session=True) as start:
+        wait_for((folder / "default.lock").exists)
+        for process in start.children(recursive=True):
+            process.kill()
+        os.killpg(start.pid, signal.SIGKILL)
+    assert not (folder / "default.ready").exists()
+    wait_for((folder / "default.ready").exists)
 
 
 def test_pins_that_are_too_new_for_uv_are_told_with_the_way_to_allow_them(fresh, uv_cache):
