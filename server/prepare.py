@@ -59,7 +59,7 @@ class BuildError(Exception):
 def main(name: str) -> None:
     # The client ends a server that takes 30 s to start. This is then no descendant of it.
     if sys.platform != "win32" and os.fork():
-        return
+        os._exit(0)
     environment = Environment(name)
     try:
         build_once(environment)

@@ -91,7 +91,7 @@ def test_a_build_outlives_the_start_that_began_it_and_all_below_that(fresh, uv_c
     command = [sys.executable, "-I", fresh / "server" / "launch.py", "--version"]
     env = os.environ | {"UV": require("uv"), "UV_CACHE_DIR": str(uv_cache)}
     with psutil.Popen(command, env=env, start_new_session=True) as start:
-        wait_for((folder / "default.lock").exists)
+        wait_for((folder / "default" / "pyvenv.cfg").exists)
         for process in start.children(recursive=True):
             process.kill()
         os.killpg(start.pid, signal.SIGKILL)
