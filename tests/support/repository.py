@@ -68,6 +68,6 @@ class Folder:
 
 def read(session, name, content, start=1, total=None):
     """A Read, of the whole file unless `start` or `total` says otherwise."""
-    path, lines = name if name.startswith("/") else f"{session.cwd}/{name}", content.count("\n") + 1
+    path, lines = session.path_of(name), content.count("\n") + 1
     file = {"content": content, "startLine": start, "numLines": lines, "totalLines": total or lines}
     return session.result(session.call("Read", file_path=path), content, {"file": file})

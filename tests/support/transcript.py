@@ -111,8 +111,11 @@ class Transcript:
             return self.result(call, text, f"Error: {text}", error=True)
         return self.result(call, output, {"stdout": output, "stderr": "", **result})
 
+    def path_of(self, name):
+        return name if re.match(r"/|[A-Z]:", name) else f"{self.cwd}/{name}"
+
     def write(self, name, content, before=None):
-        path = name if name.startswith("/") else f"{self.cwd}/{name}"
+        path = self.path_of(name)
         result = {"type": "create" if before is None else "update", "content": content}
         result |= {
             "originalFile": before,
