@@ -1,3 +1,3 @@
 """Answers questions about Claude Code history from the transcripts on disk."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

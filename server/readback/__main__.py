@@ -11,6 +11,10 @@ def main() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Importing makes many objects and no garbage, so early collections only cost time.
     gc.set_threshold(200_000)
+    if sys.platform == "win32":
+        from readback.admin.former_homes import bring_over_or_exit
+
+        bring_over_or_exit()
     if sys.argv[1:2] == ["serve"]:
         from readback.surfaces.standby import stand_by
 

@@ -28,10 +28,10 @@ from readback.model.answer import NOTHING, Answer
 from readback.model.audience import Audience, Caller, Progress, Surface
 from readback.model.session import Scope
 from readback.places import Places
-from readback.privacy import audit, hiding, inert, preflight, switch
+from readback.privacy import audit, hiding, inert, switch
 from readback.privacy.redaction import Redactor, kinds_in
 from readback.text import count
-from readback.transcripts.listing import loose_transcripts
+from readback.transcripts import exposure
 
 _CALL_ARRIVES_WITHIN = 0.4
 
@@ -102,7 +102,10 @@ class Gate:
             time.sleep(0.02)
 
         self._check_switch()  # It may have been turned off during a long wait.
-        answer = replace(answer, notes=[*_caveats(caller, needs_caller, behind), *answer.notes])
+        notes = [*_caveats(caller, needs_caller, behind), *answer.notes]
+        if not (audience.is_hook or index.settings.allow_shared_store):
+            notes += filter(None, [exposure.exposed_prompts(self.places.store)])
+        answer = replace(answer, notes=notes)
         answer = outgoing.redacted(answer, redact)
         text, shown = outgoing.laid_out(answer, query, audience, caller)
         self._log(tool, audience, text, {name for item in shown for name in item.sources()})
@@ -205,7 +208,7 @@ class Gate:
     def checked_scan(self, index: Index) -> Scan:
         scan = index.scan()
         if not index.settings.allow_shared_store:
-            preflight.check(self.places.store, loose_transcripts(scan.files))
+            exposure.check_transcripts(self.places.store, scan.files)
         return scan
 
     @contextmanager

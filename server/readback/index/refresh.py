@@ -22,6 +22,7 @@ from readback.privacy.hiding import marker_paths
 from readback.privacy.redaction import RULES_VERSION, Redactor
 from readback.privacy.remembered import recall
 from readback.privacy.switch import is_off
+from readback.transcripts.exposure import without_exposed_prompts
 from readback.transcripts.layout import HISTORY, PROJECTS, project_folder, slug
 from readback.transcripts.listing import Lister
 from readback.transcripts.store import Store
@@ -124,7 +125,10 @@ class Index:
         self._lister.focus = self._planner.inventory.focus = prefixes
 
     def scan(self) -> Scan:
-        return sources.scan(self._lister, self.places)
+        scan = sources.scan(self._lister, self.places)
+        if self.settings.allow_shared_store:
+            return scan
+        return scan._replace(files=without_exposed_prompts(self.places.store, scan.files))
 
     @contextmanager
     def snapshot(self, scan: Scan, need: Need) -> Iterator[int]:

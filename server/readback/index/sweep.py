@@ -19,7 +19,7 @@ _TEXTS = sorted(
         name
         for type_ in KINDS
         for base in type_.__mro__
-        for name, annotation in vars(base).get("__annotations__", {}).items()
+        for name, annotation in getattr(base, "__annotations__", {}).items()
         if annotation is str and name != "call"
     }
 )

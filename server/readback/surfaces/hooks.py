@@ -11,9 +11,6 @@ from readback.gate.gate import Gate
 from readback.model.audience import Audience
 from readback.places import Places
 
-FAILURE_TOOL = "on_command_failure"
-"""Called by an `mcp_tool` hook. It is not listed, so it costs the model nothing."""
-
 
 def main() -> int:
     """`readback hook`: one event on standard input, and context for the model or nothing."""

@@ -9,7 +9,6 @@ from readback.catalog import BY_NAME, COMMON, PROMPTS, TOOLS
 from readback.errors import ReadbackError
 from readback.gate.gate import Gate
 from readback.model.audience import Audience
-from readback.surfaces import hooks
 from readback.surfaces.parameters import input_schema
 from readback.surfaces.standby import Wire, the_wire
 
@@ -107,8 +106,6 @@ def _run_sdk(gate: Gate, wire: Wire) -> None:
 
 
 def _answer(gate: Gate, name: str, arguments: dict[str, Any], tool_use: str) -> tuple[str, bool]:
-    if name == hooks.FAILURE_TOOL:
-        return hooks.on_failure(gate, arguments), False
     if name not in BY_NAME:
         return f"There is no such tool. The tools are: {', '.join(BY_NAME)}.", True
     try:

@@ -102,10 +102,6 @@ def unfollowed_note(links_out: Collection[str], store: Path) -> str:
     )
 
 
-def loose_transcripts(files: dict[str, Stamp]) -> list[str]:
-    return [path for path, s in files.items() if s.mode & 0o044 and path.endswith(".jsonl")]
-
-
 class _Folder(NamedTuple):
     changed: tuple[int, int] | None
     """Its inode and change time, if a change to its entries is sure to move those."""
@@ -175,7 +171,7 @@ class Lister:
             self._unwatched += folder.links
             for name in folder.files:
                 try:
-                    status = os.lstat(prefix + name)
+                    status = os.lstat(self._store.locate(name))
                 except OSError:
                     continue
                 files[name] = stamp_of(status)
@@ -207,7 +203,7 @@ class Lister:
 
     def _read(self, path: str, changed: tuple[int, int] | None) -> _Folder:
         folder = _Folder(changed, [], [], [], [], [])
-        with os.scandir(self._store.prefix + path) as entries:
+        with os.scandir(self._store.locate(path)) as entries:
             for entry in entries:
                 name = f"{path}/{entry.name}"
                 if name.endswith(MARKER):
