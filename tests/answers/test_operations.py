@@ -238,3 +238,13 @@ def test_a_command_described_as_a_correction_is_not_one_of_the_users(machine):
         session.user("No, never round the ledger totals")
     corrections = [item for item in machine.items("patterns") if item["kind"] == "correction"]
     assert [item["text"] for item in corrections] == ["No, never round the ledger totals"]
+
+
+def test_commands_of_the_same_moment_are_in_the_same_order_in_any_index(machine):
+    first = machine.session(session="b")
+    at = first.time
+    first.turn("Go").bash("make")
+    for name in ("a", "c"):
+        machine.items("commands")
+        machine.session(session=name, at=at).turn("Go").bash("make")
+    assert [item["session"] for item in machine.items("commands")] == ["a", "b", "c"]

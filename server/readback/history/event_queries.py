@@ -82,8 +82,12 @@ class EventQueries:
     def newest(
         self, kind: Kinds[E], scope: Scope, where: Sql, page: slice = slice(0, 2**62)
     ) -> Iterator[Placed[E]]:
+        # Files are numbered as they were read, so a tie between sessions goes by their ids.
         order = Sql(
-            "ORDER BY time DESC, number DESC LIMIT ? OFFSET ?", page.stop - page.start, page.start
+            "ORDER BY time DESC,"
+            f" (SELECT session FROM files AS own WHERE own.id = number >> {FILE_BITS}),"
+            " number DESC LIMIT ? OFFSET ?",
+            *(page.stop - page.start, page.start),
         )
         for event in self.select(kind, Sql("? ?", sql.events_where(scope, where), order)):
             if session := self._sessions.owner(event.number):
