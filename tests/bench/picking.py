@@ -1,10 +1,11 @@
 """Times the picker on a real terminal: its first paint, a key's echo, and a search's results.
 
-python -m tests.bench.picking, with CLAUDE_CONFIG_DIR and READBACK_HOME naming an indexed store
+python -m tests.bench.picking STORE
 """
 
 import os
 import sys
+import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -24,12 +25,12 @@ def milliseconds(began):
     return (time.perf_counter() - began) * 1000
 
 
-def main():
+def measure(environment):
     times = defaultdict(list)
     for _ in range(RUNS):
-        times["`readback sessions`"].append(run([READBACK, "sessions"], os.environ).seconds * 1000)
+        times["`readback sessions`"].append(run([READBACK, "sessions"], environment).seconds * 1000)
         began = time.perf_counter()
-        with Terminal([READBACK, "resume"], os.environ, columns=120) as terminal:
+        with Terminal([READBACK, "resume"], environment, columns=120) as terminal:
             terminal.shows("Recent", "esc quit")
             times["first paint"].append(milliseconds(began))
             spent = psutil.Process(terminal.process.pid).cpu_times()
@@ -46,5 +47,12 @@ def main():
         print(f"{name}: median {median(some):.0f} ms, worst {max(some):.0f} ms")
 
 
+def main(store):
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"CLAUDE_CONFIG_DIR": store, "READBACK_HOME": home}
+        run([READBACK, "index"], environment)
+        measure(environment)
+
+
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
