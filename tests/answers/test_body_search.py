@@ -52,6 +52,19 @@ def test_all_that_was_written_is_code_and_what_was_taken_out_is_not(machine):
     assert [word for word in words if texts(machine, "kind:code", word)] == list(words[:3])
 
 
+def test_a_file_filter_keeps_to_the_code_of_that_file(machine):
+    session = machine.session().turn("Go")
+    session.write("a.py", "walrus = 1")
+    session.write("b.py", "walrus = 2")
+    assert texts(machine, "kind:code file:a.py walrus") == ["walrus = 1"]
+
+
+def test_a_refusal_is_no_output(machine):
+    session = machine.session().turn("Go")
+    session.refuse(session.call("Bash", command="make"))
+    assert texts(machine, "kind:output rejected") == []
+
+
 def test_words_together_beat_words_apart_and_a_short_word_must_stand_alone(machine):
     apart, together = (machine.session().turn("Run") for _ in range(2))
     together.bash("make", "the PR is blocked\n" + "filler\n" * 20)
@@ -86,7 +99,7 @@ def test_one_hit_for_a_session_unless_it_is_named_or_the_order_is_time(machine):
         session.bash("make", f"walrus {number}")
     assert [hit["more"] for hit in machine.items("search", "kind:output walrus")] == [2]
     newest_first = [f"walrus {number}" for number in (3, 2, 1, 0)]
-    assert texts(machine, "kind:output walrus", "--order", "time") == newest_first
+    assert texts(machine, "kind:output walrus", "--order", "Time") == newest_first
     assert texts(machine, "kind:output", "--session", session.id) == newest_first
 
 

@@ -153,6 +153,17 @@ def test_a_call_that_reaches_the_disk_late_is_waited_for(machine, two, monkeypat
     ) == ["second.py"]
 
 
+def test_a_search_of_output_waits_to_know_whose_reach_it_has(machine, two, monkeypatch):
+    monkeypatch.setattr("readback.gate.gate._CALL_ARRIVES_WITHIN", 60)
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", two[0].id)
+    for session, name in zip(two, ("first.py", "second.py"), strict=True):
+        session.bash("ls", f"listed {name}")
+    threading.Timer(0.2, two[1].call, ["mcp__readback__search_history", "toolu_late"]).start()
+    late = {"claudecode/toolUseId": "toolu_late"}
+    told = machine.tool("search_history", meta=late, query="kind:output listed")
+    assert files_seen(told) == ["second.py"]
+
+
 def test_the_clients_process_file_is_the_first_fallback(machine, two, monkeypatch):
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", two[0].id)
     monkeypatch.setattr("readback.transcripts.live._ancestors", lambda: [1, os.getpid()])

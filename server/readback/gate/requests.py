@@ -58,7 +58,7 @@ def depends_on_caller(tool: Tool, query: Query) -> bool:
         str(getattr(query, name, "")) for name in ("session", "project", "query")
     )
     if re.fullmatch(r"\s*(?:current|last)\s*", session, re.IGNORECASE) or re.search(
-        "session:(?:current|last)", words, re.IGNORECASE
+        r"session:(?:current|last)|kind:\S*(?:output|code)", words, re.IGNORECASE
     ):
         return True
     defaults_to_caller = tool.caller == "default" and not (session or project)
@@ -70,7 +70,7 @@ def _tidy(name: str, value: Any) -> Any:
         return [_tidy("", text) for text in (value if isinstance(value, list) else [value])]
     if not isinstance(value, str):
         return value
-    if name in ("state", "detail", "by", "role"):
+    if name in ("state", "detail", "by", "role", "order"):
         return value.strip().lower().replace("-", "_")
     return (
         printable(value[: catalog.MAX_TRACEBACK + 1])

@@ -166,7 +166,8 @@ class Scope(NamedTuple):
         """Empty for the whole history."""
         period = self.period != ALL_TIME and self.period.label
         names = clip(", ".join(dict.fromkeys(map(place, self.projects))), 80)
-        return joined(", ", period, names, self.session and f"session {self.session.short}")
+        noun = "session" if period or names else "Session"
+        return joined(", ", period, names, self.session and f"{noun} {self.session.short}")
 
 
 def place(project: str, machine: str = "") -> str:

@@ -50,6 +50,9 @@ def bodies_by_file(history: History, filters: Filters, kind: str) -> Iterator[li
     # What the caller was forked with is its own, though the original may be out of its reach.
     copies = Sql("(NOT copied OR ? OR session = ?)", filters.with_copies, history.caller.session)
     where = copies & sql.during(filters.scope.period) & filters.where
+    where &= Sql("outcome IS NOT 'refused'")
+    if filters.touched:  # Code is in the file itself, and output in a session that changed it.
+        where &= filters.touched if kind == "code" else filters.on_sessions("number")
     rows = Sql(
         f"SELECT file, session, '{kind}', number, time, {_OFFSETS[kind]},"
         f" CAST({_HEADINGS[kind]} AS BLOB)"
@@ -57,7 +60,7 @@ def bodies_by_file(history: History, filters: Filters, kind: str) -> Iterator[li
         f" ON number BETWEEN id << {FILE_BITS} AND ((id + 1) << {FILE_BITS}) - 1"
         f" WHERE {BODY_CONDITIONS[kind]} AND offset >= 0 AND ?",
         files,
-        where & filters.on_sessions("number") if filters.touched else where,
+        where,
     ).run(history.index.db)
     for _, some in groupby(rows, itemgetter(0)):
         yield list(map(Body._make, some))
