@@ -144,6 +144,7 @@ def in_the_open():
         for path in (Path(folder), machine.store, machine.store / "projects", session.path.parent):
             path.chmod(0o755)
         yield machine, session
+        machine.settle()  # A scrub may still be writing in the folder.
         machine.gate.close()
 
 

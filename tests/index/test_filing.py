@@ -101,7 +101,7 @@ def test_a_removed_worktree_stays_with_its_repository_through_a_rebuild(machine,
     session = machine.session(tree).turn("Patch the rounding")
     machine.text("index")
     shutil.rmtree(tree)
-    shutil.rmtree(machine.home / "index")
+    machine.drop_index()
     (item,) = machine.items("sessions")
     assert item["project"] == str(shop)
     assert item["resume"] == f"{cd(shop)}claude --resume {session.id}"
