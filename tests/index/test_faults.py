@@ -108,7 +108,6 @@ def test_a_running_server_survives_its_home_being_deleted(machine):
     fill(machine)
     expected = machine.tool("search_history", query="gadget7")
     machine.settle()
-    machine.settle()
     shutil.rmtree(machine.home)
     assert machine.tool("search_history", query="gadget7") == expected
 

@@ -65,7 +65,9 @@ class Served:
         return replies
 
     def imported(self):
-        return {line.split("|")[-1].strip() for line in self._imports.read_text().splitlines()}
+        """A package's own line comes last, and Windows may still hold that in a buffer."""
+        names = {line.split("|")[-1].strip() for line in self._imports.read_text().splitlines()}
+        return names | {name.partition(".")[0] for name in names}
 
 
 def replies_to(machine, messages, *arguments, id_=1):
