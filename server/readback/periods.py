@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
@@ -62,6 +63,25 @@ def parse(typed: str) -> Period:
 def whole_day(day: date) -> Period:
     start = datetime.combine(day, time())
     return Period(_milliseconds(start), _milliseconds(start + timedelta(days=1)), day_name(day))
+
+
+class Calendar:
+    """Finds the local day of each of many moments, without asking the system every time."""
+
+    def __init__(self) -> None:
+        self._near: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
+
+    def day_of(self, moment: int) -> tuple[str, int]:
+        """Its date in ISO form, and the moment at which it ends."""
+        known = self._near[moment // DAY]
+        for start, end, name in known:
+            if start <= moment < end:
+                return name, end
+        today = local(moment).date()
+        start, end, _ = whole_day(today)
+        # Where clocks go back over midnight, a moment can follow the end of its day.
+        known.append((start, end := max(end, moment + 1), name := today.isoformat()))
+        return name, end
 
 
 def last_moment(typed: str) -> int:

@@ -226,7 +226,7 @@ def test_an_archived_session_is_left_out_too_until_it_is_read_again(machine, mon
 
 def test_a_history_with_no_secret_is_never_swept(machine, monkeypatch):
     machine.session().turn(bare(VALUE))
-    monkeypatch.setattr("readback.index.sweep._texts", None)
+    monkeypatch.setattr("readback.index.sweep._is_in_events", None)
     machine.text("index")
     machine.session().turn("Go on")
     machine.text("index")

@@ -1,6 +1,7 @@
 """What waits on the person, then the weightiest tasks of each session in a period."""
 
 from collections import Counter
+from datetime import date
 from functools import cache
 from typing import NamedTuple
 
@@ -117,11 +118,12 @@ def _entries(
     sessions: list[Session], stretches: dict[str, list[Stretch]], period: Period, daily: bool
 ) -> list[_Entry]:
     """The latest day, project and branch first, and within those in order of time."""
-    entries, whole_day = [], cache(periods.whole_day)
+    entries, calendar = [], periods.Calendar()
+    whole_day = cache(lambda day: periods.whole_day(date.fromisoformat(day)))
     for session in sessions:
         last = min(session.ended, period.end - 1)
         own = stretches.get(session.id) or [Stretch(last, last)]
-        for day, some in by_day(own).items() if daily else ():
+        for day, some in by_day(own, calendar).items() if daily else ():
             start, end, label = whole_day(day)
             entries.append(
                 _Entry(session, Period(max(start, period.start), min(end, period.end), label), some)

@@ -10,7 +10,7 @@ from readback.model.session import Session
 from readback.model.turns import result_of
 from readback.paths import relative
 from readback.periods import stamp, when
-from readback.shell.editors import MAY_EDIT
+from readback.shell.editors import may_edit
 from readback.shell.written import WRITTEN_TEXT
 from readback.text import clip, count, headed, joined
 
@@ -73,7 +73,7 @@ def answer(history: History, query: catalog.CommandsQuery) -> Answer:
 
 def _text(history: History, session: Session, event: Command) -> str:
     """A one-line edit says nothing without its script, so that is put back where it is in reach."""
-    if WRITTEN_TEXT in event.text and "\n" not in event.text and MAY_EDIT().search(event.text):
+    if WRITTEN_TEXT in event.text and "\n" not in event.text and may_edit(event.text):
         from readback.history.access import written_command
 
         return written_command(history, session, event)

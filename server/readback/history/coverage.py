@@ -5,7 +5,6 @@ from collections import Counter
 from readback.archive import trouble
 from readback.history.sql import IS_WORK, Sql
 from readback.history.view import History
-from readback.index.session_rows import parts_of
 from readback.index.sources import source_of
 from readback.model.answer import Item
 from readback.model.session import DAMAGED, MISHANDLED, OVERSIZED, Scope, Session
@@ -115,12 +114,11 @@ def expiry_notes(history: History) -> list[str]:
     aged = [path for path, s in history.scan.files.items() if oldest < s.modified_ns < newest]
     named = {source.session for source in map(source_of, aged) if source.kind == "main"}
     # Hidden and empty sessions would not be kept, so they are no reason to warn.
-    due = named and named & history.sessions.working_ids()
-    due = {name for name in due if not parts_of(history.index.db, name)[0].facts.in_desktop}
+    due = history.sessions.count_expiring(named)
     if not due:
         return []
     return [
-        f"{count(len(due), 'session')} may expire within {_WARNING_DAYS} days, if Claude Code's "
+        f"{count(due, 'session')} may expire within {_WARNING_DAYS} days, if Claude Code's "
         f"cleanupPeriodDays is at its default of {RETENTION_DAYS}. Keep them with "
         f"{history.how_to_set('keep', 'true')}; false silences this."
     ]

@@ -15,7 +15,7 @@ from readback.history import sql
 from readback.history.session_queries import SessionQueries
 from readback.history.sql import ANY, NOT_REWOUND, Sql, of_kind
 from readback.index.database import FILE_BITS, span
-from readback.index.rows import rows_of
+from readback.index.rows import event_column, event_of
 from readback.language.prompts import plan_title
 from readback.model import events
 from readback.model.events import Change, Command, Decision, Event, Reply, ToolUse
@@ -58,9 +58,8 @@ class EventQueries:
     # For the rest of this package: `kind` holds the types that the condition lets through.
 
     def select(self, kind: Kinds[E], source: Sql) -> Iterator[E]:
-        rows = rows_of(*kind) if isinstance(kind, tuple) else rows_of(kind)
-        found = Sql(f"SELECT {rows.columns} ?", source).run(self._db)
-        return cast(Iterator[E], map(rows.event, found))
+        column = event_column(*kind) if isinstance(kind, tuple) else event_column(kind)
+        return cast(Iterator[E], map(event_of, Sql(f"SELECT {column} ?", source).run(self._db)))
 
     def between(self, first: int, last: int, rest: Sql = ANY) -> Iterator[Event]:
         inside = Sql("number BETWEEN ? AND ? AND ?", first, last, rest)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
 
 from readback.history import sql
 from readback.history.sql import Sql, of_kind
@@ -78,7 +79,10 @@ def _without_copies(messages: list[Utterance]) -> list[Utterance]:
             first[message.number] = message
         else:
             day = message.day if size <= _TEMPLATE else None
-            first.setdefault(
-                (_VARIABLE().sub("", message.text[:_TEMPLATE])[:_TYPED_ANEW], day), message
-            )
+            first.setdefault((_constant_part(message.text[:_TEMPLATE]), day), message)
     return list(reversed(first.values()))
+
+
+@lru_cache(maxsize=MESSAGES)
+def _constant_part(opening: str) -> str:
+    return _VARIABLE().sub("", opening)[:_TYPED_ANEW]

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import groupby, pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -118,7 +118,8 @@ class Recurrences:
                 yield Recurrence(spelling[terms], len(some), len(some), some[:2])
 
     def files(self) -> Iterator[Recurrence]:
-        groups = self._groups(((in_main_tree(p), number) for number, p in self._changes), least=1)
+        main = cache(in_main_tree)
+        groups = self._groups(((main(path), number) for number, path in self._changes), least=1)
         for group in sorted(groups, key=lambda group: -len(group.numbers)):
             session = self._history.sessions.owner(group.numbers[0])
             if session and len(group.numbers) > 1:

@@ -1,5 +1,6 @@
 """The queries for sessions. None of them sees one that is hidden or deleted."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from itertools import starmap
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from readback.history import sql
 from readback.history.sql import IS_WORK, Sql
 from readback.index.database import FILE_BITS
-from readback.index.rows import session_of
+from readback.index.rows import SESSION_COLUMN, session_of
 from readback.model.session import Scope, Session
 
 _EVERYTHING = slice(0, 2**62)
@@ -27,7 +28,8 @@ class SessionQueries:
         self._owners: dict[int, Session | None] = {}
 
     def where(self, condition: Sql) -> Iterator[Session]:
-        return map(session_of, Sql("SELECT * FROM shown WHERE ?", condition).run(self._db))
+        rows = Sql(f"SELECT {SESSION_COLUMN} FROM shown WHERE ?", condition).run(self._db)
+        return map(session_of, rows)
 
     def by_id(self, name: str) -> Session | None:
         return next(self.where(Sql("id = ?", name)), None)
@@ -74,8 +76,15 @@ class SessionQueries:
     def titles(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT id, title FROM shown WHERE started ORDER BY ended"))
 
-    def working_ids(self) -> set[str]:
-        return {name for (name,) in Sql("SELECT id FROM shown WHERE ?", IS_WORK).run(self._db)}
+    def count_expiring(self, among: set[str]) -> int:
+        """Those whose transcripts the client deletes when they are old."""
+        counting = Sql(
+            "SELECT count(*) FROM json_each(?) CROSS JOIN shown ON shown.id = value"
+            " WHERE ? AND NOT in_desktop",
+            json.dumps([*among]),
+            IS_WORK,
+        )
+        return int(counting.run(self._db).fetchone()[0])
 
     def project_paths(self) -> list[str]:
         paths = "SELECT min(project) FROM workplaces WHERE session NOT IN masked GROUP BY key"

@@ -1,27 +1,27 @@
 """Adds up active time and tokens, with each moment of a session and each response counted once."""
 
+import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from copy import copy
-from datetime import date
-from functools import cache
 from itertools import groupby
 from operator import attrgetter
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from readback import periods
 from readback.history import sql
 from readback.history.sql import Sql
 from readback.history.view import History
-from readback.model.effort import LONGEST_PAUSE, Spending, Stretch
+from readback.model.effort import LONGEST_PAUSE, QUARTER_HOUR, Spending, Stretch
 from readback.model.session import Scope
+from readback.periods import FOREVER, Calendar, Period
 
 Division = Literal["project", "branch", "day", "session", "model"]
-_QUARTER_HOUR = 900_000
-"""In every time zone, a day begins on one."""
-_LABELS = {"branch": "branch", "model": "model", "day": f"time / {_QUARTER_HOUR} * {_QUARTER_HOUR}"}
+_ByPlace = dict[tuple[int, object], list[Spending]]
+"""By file and label."""
+_LABELS = {"branch": "branch", "model": "model", "day": f"time / {QUARTER_HOUR} * {QUARTER_HOUR}"}
 
 
 class Spent(Struct, gc=False):
@@ -55,27 +55,26 @@ def active_stretches(history: History, scope: Scope) -> dict[str, list[Stretch]]
         *(start, end - 1, sql.owners(scope), sql.IS_WORK, start, start, end),
     ).run(history.index.db)
     found: dict[str, list[Stretch]] = {}
-    for session, some in groupby(rows, key=lambda row: row[0]):
-        stretches = found[session] = []
-        for _, earliest, begins, ends, branch, model in some:
-            reached = stretches[-1].end if stretches else None
-            if reached is None or begins - reached > LONGEST_PAUSE:
-                stretches.append(Stretch(max(begins, earliest), ends, branch, model))
-            elif ends > reached:
-                stretches.append(Stretch(reached, ends, branch, model))
+    for session, earliest, begins, ends, branch, model in rows:
+        stretches = found.setdefault(session, [])
+        if not stretches or begins - (reached := stretches[-1].end) > LONGEST_PAUSE:
+            stretches.append(Stretch(max(begins, earliest), ends, branch, model))
+        elif ends > reached:
+            stretches.append(Stretch(reached, ends, branch, model))
     return found
 
 
-def by_day(stretches: list[Stretch]) -> dict[date, list[Stretch]]:
-    days: dict[date, list[Stretch]] = defaultdict(list)
-    for stretch in stretches:
-        start, last_day = stretch.start, periods.local(stretch.end).date()
-        while start <= stretch.end and (day := periods.local(start).date()) < last_day:
-            midnight = periods.whole_day(day).end
-            days[day].append(Stretch(start, midnight, stretch.branch, stretch.model))
-            start = midnight
-        if start <= stretch.end:
-            days[last_day].append(Stretch(start, stretch.end, stretch.branch, stretch.model))
+def by_day(stretches: list[Stretch], calendar: Calendar) -> dict[str, list[Stretch]]:
+    """By their dates, in ISO form."""
+    days: dict[str, list[Stretch]] = {}
+    for rest in stretches:
+        while rest.start <= rest.end:
+            day, midnight = calendar.day_of(rest.start)
+            if rest.end < midnight:
+                days.setdefault(day, []).append(rest)
+                break
+            days.setdefault(day, []).append(replace(rest, end=midnight))
+            rest = replace(rest, start=midnight)
     return days
 
 
@@ -98,55 +97,82 @@ def spent(
 ) -> dict[str, dict[str, Spent]]:
     """For each session, by branch, day or model; under "" for the other divisions."""
     found: dict[str, dict[str, Spent]] = defaultdict(lambda: defaultdict(Spent))
+    calendar = Calendar()
     for session, some in stretches.items():
+        parts = found[session]
         if by == "day":
-            for day, pieces in by_day(some).items():
-                found[session][day.isoformat()].milliseconds += length_of(pieces)
+            for day, pieces in by_day(some, calendar).items():
+                parts[day].milliseconds += length_of(pieces)
         for stretch in some if by != "day" else ():
             label = stretch.branch if by == "branch" else stretch.model if by == "model" else ""
-            found[session][label].milliseconds += stretch.end - stretch.start
-    for session, label, tokens in _tokens(history, scope, by):
-        found[session][label].add(tokens)
+            parts[label].milliseconds += stretch.end - stretch.start
+    for session, name, tokens in _tokens(history, scope, _LABELS.get(by, "''")):
+        found[session][calendar.day_of(name)[0] if by == "day" else name].add(tokens)
     return found
 
 
-def _tokens(history: History, scope: Scope, by: Division) -> Iterator[tuple[str, str, Spent]]:
+def _tokens(history: History, scope: Scope, label: str) -> Iterator[tuple[str, Any, Spent]]:
     """Nearly every response is stored once. So all are added up, and the others then corrected."""
-    db, label = history.index.db, _LABELS.get(by, "''")
-    named = cache(lambda name: periods.local(name).date().isoformat() if by == "day" else name)
-    owners = Sql(
-        "SELECT id FROM shown WHERE ? AND ? AND ended >= ?",
-        *(sql.owners(scope), sql.IS_WORK, scope.period.start),
-    )
-    sessions = dict(Sql("SELECT id, session FROM files WHERE session IN (?)", owners).run(db))
-    # A fork has its parent's responses too. They belong to the session that started first.
-    repeated = Sql(
-        f"SELECT {label}, spendings.* FROM (SELECT key FROM spendings GROUP BY key"
-        " HAVING count(*) > 1) CROSS JOIN spendings USING (key) CROSS JOIN (SELECT files.id AS"
-        " file, shown.id, started FROM files JOIN shown ON shown.id = session) USING (file)"
-        " WHERE ? ORDER BY key, started = 0, started, id",
-        sql.during(scope.period),
-    )
-    surplus: dict[tuple[int, object], list[Spending]] = defaultdict(list)
-    for _, rows in groupby(repeated.run(db), key=lambda row: row[2]):
-        copies = [(file, name, Spending(*values)) for name, file, *values in rows]
-        file, name, one = copies[0]
-        one = copy(one)
-        for its_file, its_name, other in copies:
-            one.take_in(other)
-            surplus[its_file, its_name].append(other)
-        if file in sessions:
-            yield sessions[file], named(name), Spent.of(one)
+    db = history.index.db
     sums = Sql(
-        f"SELECT file, {label}, count(*), sum(input), sum(output), sum(cache_read),"
-        " sum(cache_write) FROM spendings WHERE file IN (SELECT id FROM files WHERE session IN (?))"
-        f" AND ? GROUP BY file{', 2' if by in _LABELS else ''}",
-        *(owners, sql.during(scope.period)),
+        f"SELECT session, file, {label}, sum(responses), sum(input), sum(output), sum(cache_read),"
+        " sum(cache_write) FROM (?) GROUP BY file, 3",
+        _sums(scope),
     )
-    for file, name, responses, *tokens in sums.run(db):
-        counted = surplus.get((file, name), ())
-        if responses > len(counted):
-            total = Spent(0, *tokens)
-            for other in counted:
-                total.add(Spent.of(other, -1))
-            yield sessions[file], named(name), total
+    copies, originals = _repeated(db, scope.period, label)
+    for session, file, name, responses, *tokens in sums.run(db):
+        total, counted = Spent(0, *tokens), (file, name)
+        if counted in copies:
+            for one in copies[counted]:
+                total.add(Spent.of(one, -1))
+            for one in originals[counted]:
+                total.add(Spent.of(one))
+            responses += len(originals[counted]) - len(copies[counted])
+        if responses:
+            yield session, name, total
+
+
+def _sums(scope: Scope) -> Sql:
+    """Quarters of an hour. In one that the period cuts, each response is a row of its own."""
+    start, end, _ = scope.period
+    quarters = Sql(
+        "SELECT session, tokens.* FROM (SELECT id FROM shown WHERE ? AND ended >= ?) AS own"
+        " CROSS JOIN files ON session = own.id CROSS JOIN tokens ON file = files.id"
+        " WHERE time > ? AND time < ?",
+        *(sql.owners(scope) & sql.IS_WORK, start, start - QUARTER_HOUR, end),
+    )
+    is_whole = Sql("time >= ? AND time <= ?", start, end - QUARTER_HOUR)
+    whole = Sql("SELECT * FROM (?) WHERE ?", quarters, is_whole)
+    if not start % QUARTER_HOUR and (end == FOREVER or not end % QUARTER_HOUR):
+        return whole
+    return Sql(
+        "? UNION ALL SELECT session, file, time, branch, model, 1, input, output, cache_read,"
+        " cache_write FROM (SELECT DISTINCT session, file, time AS began FROM (?) WHERE NOT (?))"
+        " CROSS JOIN spendings USING (file) WHERE time >= began AND time < began + ? AND ?",
+        *(whole, quarters, is_whole, QUARTER_HOUR, sql.during(scope.period)),
+    )
+
+
+def _repeated(db: sqlite3.Connection, period: Period, label: str) -> tuple[_ByPlace, _ByPlace]:
+    """Every copy of the responses that have several, and each one once, where it counts.
+
+    A fork has its parent's responses too. They belong to the session that started first.
+    """
+    repeated = Sql(
+        f"SELECT {label}, file, key, time, branch, model, input, output, cache_read, cache_write"
+        " FROM (SELECT spendings.*, started, session FROM spendings"
+        " CROSS JOIN files ON files.id = spendings.file CROSS JOIN shown ON shown.id = session"
+        " WHERE key IN (SELECT key FROM spendings WHERE is_repeat))"
+        " WHERE ? ORDER BY key, started = 0, started, session",
+        sql.during(period),
+    )
+    copies: _ByPlace = defaultdict(list)
+    originals: _ByPlace = defaultdict(list)
+    for _, rows in groupby(repeated.run(db), key=lambda row: row[2]):
+        each = [((file, name), Spending(*values)) for name, file, *values in rows]
+        place, fullest = each[0][0], copy(each[0][1])
+        originals[place].append(fullest)
+        for place, one in each:
+            fullest.take_in(one)
+            copies[place].append(one)
+    return copies, originals

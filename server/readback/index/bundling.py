@@ -21,8 +21,9 @@ from readback.archive.conversion import stored
 from readback.archive.merging import merged
 from readback.index import sources, typed_history
 from readback.index.database import span
+from readback.index.effort_rows import spendings_in, stretches_in
 from readback.index.reading import Batch
-from readback.index.rows import events_between, spendings_in, stretches_in
+from readback.index.rows import events_between
 from readback.index.session_rows import Part, main_project, parts_of
 from readback.model.effort import Spending, Stretch
 from readback.model.events import Event

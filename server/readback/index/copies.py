@@ -36,8 +36,8 @@ class Claim(NamedTuple):
 
 
 def claim_of(db: sqlite3.Connection, file: int) -> Claim:
-    row = db.execute("SELECT entry, bookmark FROM files WHERE id = ?", (file,)).fetchone()
-    if not row[0]:
+    finding = "SELECT entry, bookmark FROM files JOIN bookmarks USING (id) WHERE id = ?"
+    if not (row := db.execute(finding, (file,)).fetchone()):
         return Claim(is_second_hand=True)
     entry = msgspec.json.decode(row[0], type=IndexedFile)
     facts = msgspec.msgpack.decode(row[1], type=Bookmark).facts

@@ -18,7 +18,7 @@ from readback.places import Places, lock, shipped
 from readback.privacy.redaction import RULES_VERSION
 from readback.shell.written import WRITTEN_TEXT
 
-FORMAT = 16
+FORMAT = 17
 FILE_BITS = 24
 """An event's number is its file's id, shifted by this, plus its place in the file."""
 SEARCH_COLUMNS = ("user", "assistant", "action", "error", "decision")
@@ -45,8 +45,10 @@ INSERT INTO state VALUES (0, 0, 0, 0);
 
 CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, session TEXT, revision INTEGER,
-    exposed INTEGER DEFAULT 0, entry BLOB, bookmark BLOB
+    exposed INTEGER DEFAULT 0, entry BLOB
 );
+-- Apart from `files`, which every command reads whole.
+CREATE TABLE bookmarks (id INTEGER PRIMARY KEY, bookmark BLOB);
 CREATE INDEX exposed_files ON files (session) WHERE exposed;
 CREATE INDEX files_by_session ON files (session);
 CREATE INDEX files_by_revision ON files (revision);
@@ -63,7 +65,7 @@ CREATE INDEX workplaces_by_session ON workplaces (session);
 CREATE TABLE events ({", ".join(_EVENT_COLUMNS)});
 CREATE INDEX events_by_key ON events (key);
 CREATE INDEX commands ON events (time, outcome, copied, kind) WHERE kind = 'command';
-CREATE INDEX changes ON events (time, outcome, copied, kind, path) WHERE kind = 'change';
+CREATE INDEX changes ON events (time, outcome, copied, rewound, kind, path) WHERE kind = 'change';
 CREATE INDEX whole_reads ON events (time, copied, path) WHERE read_whole;
 CREATE INDEX writing_calls ON events (time, delegates) WHERE may_write;
 CREATE INDEX commits ON events (time) WHERE kind = 'commit';
@@ -78,9 +80,16 @@ CREATE TABLE stretches (
 ) WITHOUT ROWID;
 CREATE TABLE spendings (
     file INTEGER, key INTEGER, time, branch, model, input, output, cache_read, cache_write,
-    PRIMARY KEY (file, key)
+    is_repeat, PRIMARY KEY (file, time, key)
 ) WITHOUT ROWID;
-CREATE INDEX spendings_by_key ON spendings (key);
+-- Another file had the response already. Whose it is, is decided when it is counted.
+CREATE INDEX repeats ON spendings (key) WHERE is_repeat;
+CREATE UNIQUE INDEX spendings_by_key ON spendings (key, file);
+-- The sums of `spendings` for the quarter of an hour from `time`.
+CREATE TABLE tokens (
+    file INTEGER, time, branch, model, responses, input, output, cache_read, cache_write,
+    PRIMARY KEY (file, time, branch, model)
+) WITHOUT ROWID;
 
 CREATE TABLE sightings (file INTEGER, time, identity, anchor, kind, label, taught, listed);
 CREATE INDEX sightings_by_file ON sightings (file);
@@ -206,7 +215,7 @@ def discard(path: Path) -> None:
 def is_corruption(error: sqlite3.Error) -> bool:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(
-        ("no such table", "Could not decode", "vtable constructor failed")
+        ("no such table", "Could not decode", "JSON cannot hold", "vtable constructor failed")
     )
 
 

@@ -129,12 +129,13 @@ class Planner:
 
     def _compare(self, files: dict[str, Stamp]) -> set[str]:
         """The paths on which disk and index disagree. Only those that moved are looked at again."""
-        entries, suspects = self.inventory.entries, self._differing | self.inventory.touched
+        entries = self.inventory.entries
         if not self._files:
-            suspects = entries.keys() ^ files.keys()
-            suspects.update(p for p, entry in entries.items() if entry.stamp != files.get(p))
-        elif files is not self._files:
-            suspects.update(path for path, _ in files.items() ^ self._files.items())
+            stamps = {path: entry.stamp for path, entry in entries.items()}
+            suspects = {path for path, _ in files.items() ^ stamps.items()}
+        else:
+            moved = files.items() ^ self._files.items() if files is not self._files else ()
+            suspects = {*self._differing, *self.inventory.touched, *(path for path, _ in moved)}
         self.inventory.touched.clear()
         self._files = files
         self._differing = {

@@ -3,51 +3,56 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from functools import cache
-from operator import itemgetter
-from typing import Any
 
-from msgspec import convert
+from msgspec.json import Decoder
 from msgspec.structs import astuple
 
-from readback.model.effort import Spending, Stretch
-from readback.model.events import KINDS, Event
+from readback.model.events import KINDS, AnyEvent, Call, Change, Command, Event, Prompt, Reply
 from readback.model.session import Session
 
 _FIELDS = dict.fromkeys(name for type_ in KINDS for name in type_.__struct_fields__)
 # Text comes last, since SQLite walks past a long value to reach any column after it.
 EVENT_COLUMNS = ["kind", *(name for name in _FIELDS if name != "text"), "text"]
+# With `OR REPLACE`, SQLite would journal each statement and flush the search table's buffer.
 _INSERTS = {
-    type_: f"INSERT OR REPLACE INTO events (kind, {', '.join(type_.__struct_fields__)})"
+    type_: f"INSERT INTO events (kind, {', '.join(type_.__struct_fields__)})"
     f" VALUES ('{kind}'{', ?' * len(type_.__struct_fields__)})"
     for type_, kind in KINDS.items()
 }
 # Binding one of these otherwise begins with a slow search for an adapter.
 sqlite3.register_adapter(type(None), lambda none: none)
 sqlite3.register_adapter(bool, int)
+SESSION_COLUMN = f"json_array({', '.join(Session.__struct_fields__)})"
+_decode_session = Decoder(Session, strict=False).decode
+_decode_event = Decoder(AnyEvent, strict=False).decode
+_MOST_FREQUENT: list[type[Event]] = [Reply, Call, Command, Change, Prompt]
 
 
-class EventRows:
-    """The columns that some types of event have, and the way from such a row to its event."""
+@cache
+def event_column(*types: type[Event]) -> str:
+    """A whole event of one of these types as one value, for `event_of`.
 
-    def __init__(self, *types: type[Event]) -> None:
-        concrete = [type_ for type_ in KINDS if issubclass(type_, types)]
-        names = ["kind", *{name: 0 for type_ in concrete for name in type_.__struct_fields__}]
-        self.columns = ", ".join(f"events.{name}" for name in names)
-        self._readers = {
-            KINDS[type_]: (type_, itemgetter(0, *map(names.index, type_.__struct_fields__)))
-            for type_ in concrete
-        }
-
-    def event(self, row: tuple[Any, ...]) -> Event:
-        type_, its_fields = self._readers[row[0]]
-        return convert(its_fields(row), type_, strict=False)
+    SQLite writes JSON, and msgspec reads it, in less than half the time that forty columns take.
+    """
+    cases = [
+        f"WHEN '{KINDS[type_]}' THEN json_array(kind, {_qualified(type_.__struct_fields__)})"
+        for type_ in dict.fromkeys([*_MOST_FREQUENT, *KINDS])
+        if issubclass(type_, types)
+    ]
+    return f"CASE kind {' '.join(cases)} END"
 
 
-rows_of = cache(EventRows)
+def event_of(row: tuple[str]) -> Event:
+    event: Event = _decode_event(row[0])
+    return event
 
 
-def session_of(row: tuple[Any, ...]) -> Session:
-    return convert(row, Session, strict=False)
+def _qualified(columns: Iterable[str]) -> str:
+    return ", ".join(f"events.{name}" for name in columns)
+
+
+def session_of(row: tuple[str]) -> Session:
+    return _decode_session(row[0])
 
 
 def put_events(db: sqlite3.Connection, events: Iterable[Event]) -> None:
@@ -62,30 +67,5 @@ def put_session(db: sqlite3.Connection, session: Session) -> None:
 
 
 def events_between(db: sqlite3.Connection, first: int, last: int) -> Iterator[Event]:
-    rows = rows_of(Event)
-    select = f"SELECT {rows.columns} FROM events WHERE number BETWEEN ? AND ?"
-    return map(rows.event, db.execute(select, (first, last)))
-
-
-def put_effort(
-    db: sqlite3.Connection, file: int, stretches: list[Stretch], spendings: list[Spending]
-) -> None:
-    """An earlier pass may have met the first rows of a response, or the start of a stretch."""
-    db.executemany(f"REPLACE INTO stretches VALUES ({file}, ?, ?, ?, ?)", map(astuple, stretches))
-    db.executemany(
-        f"INSERT INTO spendings VALUES ({file}, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-        " input = max(input, excluded.input), output = max(output, excluded.output),"
-        " cache_read = max(cache_read, excluded.cache_read),"
-        " cache_write = max(cache_write, excluded.cache_write)",
-        map(astuple, spendings),
-    )
-
-
-def stretches_in(db: sqlite3.Connection, file: int) -> list[Stretch]:
-    rows = db.execute("SELECT * FROM stretches WHERE file = ?", (file,))
-    return [Stretch(*values) for _, *values in rows]
-
-
-def spendings_in(db: sqlite3.Connection, file: int) -> list[Spending]:
-    rows = db.execute("SELECT * FROM spendings WHERE file = ?", (file,))
-    return [Spending(*values) for _, *values in rows]
+    select = f"SELECT {event_column(Event)} FROM events WHERE number BETWEEN ? AND ?"
+    return map(event_of, db.execute(select, (first, last)))

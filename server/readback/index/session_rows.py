@@ -10,7 +10,7 @@ import msgspec
 
 from readback.index.database import span
 from readback.index.hidden import Visibility
-from readback.index.rows import put_session, rows_of
+from readback.index.rows import event_column, event_of, put_session
 from readback.index.sources import BUNDLES, IndexedFile, source_of, subagent_files
 from readback.model.events import Brief, Command, Event, Note, Prompt, Reply, Trigger
 from readback.model.session import Driver, FileFacts, Origin, Session, Tail
@@ -41,7 +41,7 @@ class Part(NamedTuple):
 def parts_of(db: sqlite3.Connection, session: str) -> list[Part]:
     """A session's files, the main one first. A bundle that adds nothing is left out."""
     rows = db.execute(
-        "SELECT entry, bookmark FROM files WHERE session = ? AND entry IS NOT NULL", (session,)
+        "SELECT entry, bookmark FROM files JOIN bookmarks USING (id) WHERE session = ?", (session,)
     )
     parts = []
     for entry, bookmark in rows:
@@ -119,6 +119,7 @@ def derive(
         turn_began=tail.turn_began,
         todos="\n".join(" ".join(todo.split()) for todo in facts.todos.values()),
         forked_from=" ".join(forked_from),
+        in_desktop=parts[0].facts.in_desktop,
     )
     put_session(db, row)
 
@@ -156,7 +157,7 @@ def _driver(copies: list[FileFacts]) -> Driver:
 def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:
     """When a file's own work began, and a title in the person's words."""
     rows = db.execute(
-        f"SELECT {rows_of(Event).columns} FROM events WHERE number BETWEEN ? AND ? AND NOT copied"
+        f"SELECT {event_column(Event)} FROM events WHERE number BETWEEN ? AND ? AND NOT copied"
         " AND kind NOT IN ('title', 'own', 'notice', 'pr', 'decision', 'call')"
         " AND (kind != 'trigger' OR text != '')"
         " AND (kind != 'slash' OR starts_work) LIMIT 200",
@@ -165,7 +166,7 @@ def _opening(db: sqlite3.Connection, file: int) -> tuple[int, str]:
     started = 0
     prompts: list[str] = []
     others: list[str] = []
-    for event in map(rows_of(Event).event, rows):
+    for event in map(event_of, rows):
         started = started or event.time or 1
         if (goal := goal_of(event)) and not event.rewound and not (event.agent and prompts):
             return started, clip(goal, _TITLE_LENGTH)

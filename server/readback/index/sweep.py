@@ -5,7 +5,6 @@ Such a file is exposed. Its session is left out of answers until the file has be
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 
 import msgspec
 
@@ -27,7 +26,10 @@ _LINES = "\n".join(["%s"] * len(_TEXTS))
 _TEXT_OF_EVENTS = (
     f"SELECT printf('{_LINES}', {', '.join(_TEXTS)}) FROM events WHERE number BETWEEN ? AND ?"
 )
-_EVENTS_AT_ONCE = 200
+# Most fields but the text recur from event to event.
+_EACH_ONCE = ", ".join(f"group_concat({'' if n == 'text' else 'DISTINCT '}{n})" for n in _TEXTS)
+_WORDS_OF_EVENTS = f"SELECT {_EACH_ONCE} FROM events WHERE number BETWEEN ? AND ?"
+_EVENTS_AT_ONCE = 500
 
 
 def is_due(db: sqlite3.Connection, remembered: Remembered) -> bool:
@@ -50,8 +52,9 @@ def exposed_files(db: sqlite3.Connection, remembered: Remembered) -> set[int]:
     if added is None:  # Every value has to be learnt again, and the stored hashes mean nothing.
         return {file for (file,) in db.execute("SELECT id FROM files")}
     fresh, exposed = KnownValues(remembered.key, added), set(_hidden_in_part(db, added))
-    for file, bookmark in db.execute("SELECT id, bookmark FROM files WHERE session != ''"):
-        if file not in exposed and any(_hold(some, fresh) for some in _texts(db, file, bookmark)):
+    shown = "SELECT id, bookmark FROM files LEFT JOIN bookmarks USING (id) WHERE session != ''"
+    for file, bookmark in db.execute(shown):
+        if file not in exposed and (_is_in_events(db, file, fresh) or _is_in(bookmark, fresh)):
             exposed.add(file)
     return exposed
 
@@ -72,20 +75,27 @@ def _hidden_in_part(db: sqlite3.Connection, added: list[Fingerprint]) -> Iterato
             yield file
 
 
-def _hold(texts: list[str], fresh: KnownValues) -> bool:
+def _is_in_events(db: sqlite3.Connection, file: int, fresh: KnownValues) -> bool:
+    first, last = span(file)
+    highest = "SELECT max(number) FROM events WHERE number BETWEEN ? AND ?"
+    end = (db.execute(highest, (first, last)).fetchone()[0] or 0) + 1
+    for start in range(first, end, _EVENTS_AT_ONCE):
+        some = start, start + _EVENTS_AT_ONCE - 1
+        words = "\n".join(filter(None, db.execute(_WORDS_OF_EVENTS, some).fetchone()))
+        texts = db.execute(_TEXT_OF_EVENTS, some).fetchall() if fresh.has_anchor_in(words) else ()
+        if any(_holds(text, fresh) for (text,) in texts):
+            return True
+    return False
+
+
+def _is_in(bookmark: bytes | None, fresh: KnownValues) -> bool:
+    texts = list(_strings_in(msgspec.msgpack.decode(bookmark))) if bookmark else []
+    return fresh.has_anchor_in("\n".join(texts)) and any(_holds(text, fresh) for text in texts)
+
+
+def _holds(text: str, fresh: KnownValues) -> bool:
     """Beside a marker an anchor is enough, since the rest of the value may be under the marker."""
-    return fresh.has_anchor_in("\n".join(texts)) and any(
-        fresh.has_anchor_in(text) if "[redacted:" in text else fresh.occurs_in(text)
-        for text in texts
-    )
-
-
-def _texts(db: sqlite3.Connection, file: int, bookmark: bytes | None) -> Iterator[list[str]]:
-    if bookmark:
-        yield list(_strings_in(msgspec.msgpack.decode(bookmark)))
-    with closing(db.execute(_TEXT_OF_EVENTS, span(file))) as rows:
-        while some := rows.fetchmany(_EVENTS_AT_ONCE):
-            yield [text for (text,) in some]
+    return fresh.has_anchor_in(text) if "[redacted:" in text else fresh.occurs_in(text)
 
 
 def _strings_in(value: object) -> Iterator[str]:

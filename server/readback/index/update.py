@@ -144,10 +144,11 @@ class Updater:
         is_as_long = bool(entry and entry.shown and entry.may_be_unchanged(stamp))
         if not entry or not (entry.has_grown(stamp) or is_as_long or not entry.read_at):
             return Job(path, stamp)
-        row = self._db.execute("SELECT bookmark FROM files WHERE id = ?", (entry.id,)).fetchone()
+        finding = "SELECT bookmark FROM bookmarks WHERE id = ?"
+        (bookmark,) = self._db.execute(finding, (entry.id,)).fetchone()
         # Between the passes over a long file, samples will do. The next round checks it whole.
         thorough = (self._thorough or is_as_long) and bool(entry.read_at)
-        return Job(path, stamp, entry, row[0], thorough=thorough)
+        return Job(path, stamp, entry, bookmark, thorough=thorough)
 
     def _commit(self, writer: Writer) -> None:
         if self._learnt:  # First, or a kill would leave a file as read and its values unlearnt.

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec.structs import astuple
 
-from readback.index import copies, passages, typed_history
+from readback.index import copies, effort_rows, passages, typed_history
 from readback.index.database import span
 from readback.index.hidden import Visibility
 from readback.index.reading import Batch, SourceReader
-from readback.index.rows import events_between, put_effort, put_events
+from readback.index.rows import events_between, put_events
 from readback.index.session_rows import derive
 from readback.index.sightings import put_sightings
 from readback.index.sources import BUNDLES, IndexedFile, source_of, subagent_files
@@ -52,7 +52,8 @@ class Writer:
         elif entry.shown:
             self._put_events(entry.id, batch.events, appended=bool(old))
         if entry.shown:
-            put_effort(db, entry.id, batch.stretches, batch.spendings)
+            effort_rows.put_stretches(db, entry.id, batch.stretches)
+            effort_rows.put_spendings(db, entry.id, batch.spendings, appended=bool(old))
             put_sightings(db, entry.id, batch.sightings if entry.identity.session else [])
         if not old or any(isinstance(event, TYPED) for event in batch.events):
             self._retyped.add(entry.identity.session)
@@ -144,10 +145,12 @@ class Writer:
     def _save(self, entry: IndexedFile, mark: Bookmark) -> None:
         session = entry.identity.session if entry.shown else ""
         self._db.execute(
-            "UPDATE files SET session = ?, entry = ?, bookmark = ?,"
-            " revision = (SELECT revision FROM state) WHERE id = ?",
-            (session, msgspec.json.encode(entry), msgspec.msgpack.encode(mark), entry.id),
+            "UPDATE files SET session = ?, entry = ?, revision = (SELECT revision FROM state)"
+            " WHERE id = ?",
+            (session, msgspec.json.encode(entry), entry.id),
         )
+        bookmark = msgspec.msgpack.encode(mark)
+        self._db.execute("REPLACE INTO bookmarks VALUES (?, ?)", (entry.id, bookmark))
         self._sessions.add(session)
 
     def _put_bundle(self, entry: IndexedFile, events: Sequence[Event]) -> None:
@@ -175,6 +178,7 @@ class Writer:
             # From the passage before, since a changed event may now belong to that one.
             first = db.execute(find, (first, changed - 1)).fetchone()[0] or first
             passages.remove(db, events_between(db, first, last))
+            db.executemany("DELETE FROM events WHERE number = ?", [(e.number,) for e in events])
         put_events(db, events)
         passages.add(db, events_between(db, first, last) if appended else events)
         self._contested.update(copies.shared_keys(db, changed, last))
@@ -184,12 +188,13 @@ class Writer:
         self._contested.update(copies.contested_by_removal(db, file))
         passages.remove(db, events_between(db, *span(file)))
         gone = db.execute("DELETE FROM events WHERE number BETWEEN ? AND ?", span(file)).rowcount
-        for table in ("stretches", "spendings", "sightings"):
+        for table in (*effort_rows.TABLES, "sightings"):
             db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         is_exposed = db.execute("SELECT 1 FROM files WHERE id = ? AND exposed", (file,)).fetchone()
         if is_exposed or (gone and scrub):
             db.execute("UPDATE state SET needs_scrub = 1")
-        db.execute("DELETE FROM files WHERE id = ?", (file,))
+        for table in ("files", "bookmarks"):
+            db.execute(f"DELETE FROM {table} WHERE id = ?", (file,))
 
     def _match_history(self, session: str) -> None:
         """Give a session the prompts that only history.jsonl holds, as a file of their own."""

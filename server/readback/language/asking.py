@@ -1,6 +1,7 @@
 """The question on which a reply waits for the user."""
 
 import re
+from functools import lru_cache
 
 from readback.language.markdown import LIST_MARKER, plain, sentences, without_code_blocks
 from readback.matching import any_of, lazy
@@ -59,6 +60,7 @@ _REQUEST_HINTS = ("please", "which", "whether")
 _QUESTION_MARKS = ("?", "？", "؟")
 
 
+@lru_cache(maxsize=256)
 def closing_question(reply: str) -> str:
     """Return the question on which `reply` waits for the user, or ""."""
     return _question(reply) or _request(reply)

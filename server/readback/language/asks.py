@@ -6,6 +6,7 @@ These wordings are only the weaker evidence. `history/tasks.py` goes first by wh
 from collections import Counter
 from functools import lru_cache
 from itertools import compress
+from string import ascii_letters
 
 from readback.language.markdown import plain, sentences, without_code_blocks
 from readback.language.prompts import is_substantial
@@ -15,6 +16,7 @@ from readback.text import clip
 _ENDS = 3_000
 _LOG_LINES = 3
 """So many lines that begin alike are a log."""
+_LETTERS = f"{ascii_letters} ".encode()
 _PASTED_LINE = lazy(
     r"""(?: \t | [ ]{2} ) (?! [ ]* (?: [-*•] | \d+[.)] ) [ ] )
       | \W{0,3} (?: \d\d:\d\d:\d\d | \d{4}[-/]\d\d[-/]\d\d | [A-Z]{3,}\b[:\]] | Traceback
@@ -97,10 +99,11 @@ def tightened(request: str) -> str:
     return rest if word_count(rest) > 1 else request
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=1024)
 def word_count(text: str) -> int:
     """In a script without spaces, about two characters make a word."""
-    spaced, characters = _UNSPACED().subn(" ", text[:1000])
+    start = text[:1000]
+    spaced, characters = (start, 0) if start.isascii() else _UNSPACED().subn(" ", start)
     return len(_WORD().findall(spaced)) + (characters + 1) // 2
 
 
@@ -132,6 +135,7 @@ def is_thanks(prompt: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)
 def says_it_persists(prompt: str) -> bool:
     return bool(_PERSISTS().search(" ".join(prompt[:100].split()[:8])))
 
@@ -145,6 +149,7 @@ def only_offers_a_chore(question: str) -> bool:
     return is_housekeeping(tightened(question))
 
 
+@lru_cache(maxsize=1024)
 def asks_nothing_new(prompt: str) -> bool:
     return not says_it_persists(prompt) and (is_housekeeping(prompt) or not is_substantial(prompt))
 
@@ -170,7 +175,9 @@ def _opening(line: str) -> str:
 
 def _is_pasted(line: str) -> bool:
     sample = line[:200]
-    letters = sum(map(str.isalpha, sample)) + sample.count(" ")
+    # Deleting the usual letters at once leaves few to look at.
+    others = sample.encode(errors="replace").translate(None, _LETTERS).decode()
+    letters = len(sample) - len(others) + sum(map(str.isalpha, others))
     return bool(_PASTED_LINE().match(sample)) or (len(sample) > 12 and letters < 0.6 * len(sample))
 
 

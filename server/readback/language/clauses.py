@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from readback.language import asks
@@ -92,6 +92,7 @@ def terms_in_commands(commands: Iterable[str]) -> set[str]:
     return {term for word, times in words.items() if times > 2 for term in _terms_of(word)}
 
 
+@lru_cache(maxsize=1024)
 def phrases_in(title: str) -> dict[tuple[str, ...], str]:
     """Each two adjacent words that both name something, by their terms."""
     words = [
@@ -129,9 +130,11 @@ def _terms_by_clause(sentence: str) -> list[tuple[str, ...]]:
     """A part with one term stands alone, and also with the part before: "use tabs, not spaces"."""
     clauses: list[list[str]] = []
     lone: list[list[str]] = []
-    prose = _HAN_GRAMMAR().sub(" ", _NOT_A_WORD().sub(" ", sentence)).lower()
-    for part in _BREAK().split(prose):
-        terms = [term for token in _TOKEN().findall(part) for term in _terms_of(token)]
+    has_signs = any(map(sentence.__contains__, "[/\\=@"))
+    prose = _NOT_A_WORD().sub(" ", sentence) if has_signs else sentence
+    prose = prose if prose.isascii() else _HAN_GRAMMAR().sub(" ", prose)
+    for part in _BREAK().split(prose.lower()):
+        terms = [*chain.from_iterable(map(_terms_of, _TOKEN().findall(part)))]
         if clauses and min(len(terms), len(clauses[-1])) < 2:
             lone += [terms] if len(terms) == 1 and clauses[-1] else []
             clauses[-1] += terms

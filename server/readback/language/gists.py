@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from readback.language.asking import COURTESY
@@ -68,6 +69,7 @@ _LINE_NUMBERS = lazy(
 )
 
 
+@lru_cache(maxsize=256)
 def gist(reply: str, *, of_changes: bool = False) -> str:
     """Return a plain sentence or two that say what a turn found, or what its changes achieved."""
     text = without_code_blocks(reply[:_READ_LIMIT])

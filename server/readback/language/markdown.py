@@ -57,10 +57,13 @@ def sentences(line: str) -> list[str]:
 
 def plain(text: str) -> str:
     """Return `text` without links, emphasis, backticks and emoji."""
-    return " ".join(_without_markup(_LINK().sub(r"\g<label>", text)).split())
+    unlinked = _LINK().sub(r"\g<label>", text) if "](" in text else text
+    return " ".join(_without_markup(unlinked).split())
 
 
 def _without_markup(text: str) -> str:
+    if text.isascii() and not ("`" in text or "*" in text or "_" in text or "~" in text):
+        return text
     return _MARKUP().sub(
         lambda match: match["code"] or _without_markup(match["stressed"] or ""), text
     )

@@ -1,5 +1,7 @@
 """What kind of thing a user's prompt is."""
 
+from functools import lru_cache
+
 from readback.language.markdown import without_code_blocks
 from readback.matching import any_of, lazy, word_set
 
@@ -74,6 +76,7 @@ def states_a_rule(prompt: str) -> bool:
     return bool(_CORRECTION().search(f"\n{opening}") or _INSISTENCE().search(f" {opening}"))
 
 
+@lru_cache(maxsize=16)
 def is_substantial(prompt: str) -> bool:
     """Whether `prompt` could serve as a session's title or goal."""
     words = _WORD().findall(prompt[:_READ_LIMIT].lower().replace("’", "'"))

@@ -151,8 +151,9 @@ class _Speech:
     def _by_shared_terms(self) -> dict[_Key, list[_Clause]]:
         """An objection can be one word, as in "no emojis"."""
         sharing: dict[_Key, list[_Clause]] = defaultdict(list)
+        recurs = {term for term, count in self._counts.items() if count > 1}.__contains__
         for clause in self._clauses:
-            terms = [term for term in clause.terms if self._counts[term] > 1]
+            terms = list(filter(recurs, clause.terms))
             reach = 2 * _REACH if terms and is_unspaced(terms[0]) else _REACH
             for n, term in enumerate(terms, 1):
                 for other in terms[n : n + reach]:

@@ -24,9 +24,7 @@ def weigh(prompt: str, offer: str, *, after_a_stop: bool) -> Weighed | None:
     if not said or asks.says_it_persists(said[0]) or asks.is_thanks(prompt):
         return None
 
-    def quoted(replied_to: str, how: str, weight: int) -> Weighed | None:
-        if weight <= 0:
-            return None
+    def quoted(replied_to: str, how: str, weight: int) -> Weighed:
         own = decisions.choice_among(said)
         return Weighed(own if how == "stated" else f"{replied_to} → {own}", how, weight)
 
@@ -43,13 +41,13 @@ def weigh(prompt: str, offer: str, *, after_a_stop: bool) -> Weighed | None:
         if not asks.accepted_part(question or "?", prompt) or asks.only_offers_a_chore(question):
             return None
         return quoted(decisions.proposal_in(offer), "agreed", ENOUGH - 1)
-    if not (is_stated or _may_direct(prompt, said, told)):
-        return None
     weight = ENOUGH * is_stated + after_a_stop - 2 * asks.has_a_paste(prompt)
     weight += any(map(choosing.takes_a_stance, said)) + any(map(choosing.states_a_choice, said))
+    how = "stated"
     if told and _answers(prompt, question, offer, is_plain=is_yes or is_stated, leans=weight > 0):
-        return quoted(clip(question, 160), "answer", weight + 2 + _is_itemised(prompt))
-    return quoted("", "stated", weight)
+        how, weight = "answer", weight + 2 + _is_itemised(prompt)
+    may_count = weight > 0 and (is_stated or _may_direct(prompt, said, told))
+    return quoted(clip(question, 160), how, weight) if may_count else None
 
 
 def _may_direct(prompt: str, said: list[str], told: list[str]) -> bool:

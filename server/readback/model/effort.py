@@ -4,6 +4,8 @@ from msgspec import Struct
 
 LONGEST_PAUSE = 300_000
 """A pause of more milliseconds than this is not active time."""
+QUARTER_HOUR = 900_000
+"""In every time zone, a day begins on one."""
 
 
 class Stretch(Struct, array_like=True, gc=False):

@@ -119,6 +119,8 @@ class Session(Struct, array_like=True, gc=False):
     """One to a line."""
     forked_from: str
     """Ids with spaces between them, the nearest last."""
+    in_desktop: bool = False
+    """The client does not expire its transcript."""
     kept: bool = False
     """The archive holds all of it."""
 

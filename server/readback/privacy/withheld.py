@@ -9,36 +9,42 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from readback.matching import word_set
+from readback.matching import lazy, word_set
 from readback.shell import programs
 from readback.shell.invocations import ASSIGNMENT, invocation, program_name
 from readback.shell.programs import INTERPRETERS, PRINTERS, READERS
 from readback.shell.syntax import Statement, parse, unquote, walk
 
-_CREDENTIAL_PATH = r"""(?x)(?:^|/)(?:
-        \.env(?:rc)?(?:[._-][^/]*)? | [^/]+\.env(?:\.(?:local|bak|prod|production))? | \.dev\.vars
+_BACKUP = r"(?:~|\.(?:bak|old|orig|backup))?"
+_CREDENTIAL_NAME = lazy(
+    rf"""(?: \.env(?:rc)?(?:[._-].*)? | .+\.env(?:\.(?:local|bak|prod|production))? | \.dev\.vars
       | \.flaskenv | [._]netrc | \.authinfo | \.npmrc | \.yarnrc\.yml | \.pypirc | \.pgpass
       | pgpass\.conf | \.pg_service\.conf | \.?my(?:login)?\.cnf | \.?htpasswd | \.git-credentials
-      | \.s3cfg | \.boto | \.dockercfg | \.vault[_-](?:token|pass[^/]*) | \.terraformrc
+      | \.s3cfg | \.boto | \.dockercfg | \.vault[_-](?:token|pass.*) | \.terraformrc
       | \.databrickscfg | \.sentryclirc | \.msmtprc | \.claude\.json | rclone\.conf | wp-config\.php
-      | id_(?:rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)[^/]* | ssh_host_\w+_key
-      | [^/]*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|keychain(?:-db)?|ovpn|secrets?)
-      | [^/]*\.(?:tfvars(?:\.json)?|tfstate(?:\.[^/]*)?|publishsettings)
-      | kubeconfig(?:[._-](?!go$|py$|ts$|js$|rs$|md$)[^/]*)? | [^/]*\.kubeconfig
-      | (?:[^/]*[._-])?(?:credentials?|secrets?)(?:[._-][^/]*)?
+      | id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.pub$).* | ssh_host_\w+_key
+      | .*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|keychain(?:-db)?|ovpn|secrets?)
+      | .*\.(?:tfvars(?:\.json)?|tfstate(?:\..*)?|publishsettings)
+      | kubeconfig(?:[._-](?!go$|py$|ts$|js$|rs$|md$).*)? | .*\.kubeconfig
+      | (?:.*[._-])?(?:credentials?|secrets?)(?:[._-].*)?
         \.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|xml|properties|db)
-      | (?:[^/]*[._-])?(?:service[_-]?account|adminsdk)[^/]*\.json | [^/]*(?:[_-]key|keyfile)\.json
-      | [^/]*accesskeys\.csv | \.?credentials | \.secrets | (?:auth|token)\.json
-      | (?:[^/]*[._-])?(?:pass(?:words?|wd)?|pw|(?:api)?key|token|cookies)\.txt
-      | (?:\.config/(?:stripe|doctl|netlify|hcloud|ngrok)|\.netlify|\.oci|\.fly)/[^/]+
-      | local\.settings\.json | key(?:store)?\.properties
+      | (?:.*[._-])?(?:service[_-]?account|adminsdk).*\.json | .*(?:[_-]key|keyfile)\.json
+      | .*accesskeys\.csv | \.?credentials | \.secrets | (?:auth|token)\.json
+      | (?:.*[._-])?(?:pass(?:words?|wd)?|pw|(?:api)?key|token|cookies)\.txt
+      | local\.settings\.json | key(?:store)?\.properties | k3s\.yaml
+    ){_BACKUP}""",
+    re.DOTALL,
+)
+_CREDENTIAL_PLACE = lazy(
+    rf"""/(?: (?:\.config/(?:stripe|doctl|netlify|hcloud|ngrok)|\.netlify|\.oci|\.fly)/[^/]+
       | \.ssh/(?!known_hosts|config$|authorized_keys|[^/]*\.pub$).+ | \.gnupg/.+ | \.aws/.+
       | \.azure/.+\.(?:json|bin) | \.kube/(?:config[^/]*|[^/]*\.ya?ml) | gcloud/.*(?:cred|token).*
       | \.docker/config\.json | (?:gh|github\ cli)/hosts\.yml | \.m2/settings(?:-security)?\.xml
       | \.gradle/gradle\.properties | huggingface/(?:stored_)?tokens? | sops/age/keys\.txt
       | \.(?:password-store|secrets)/.+ | run/secrets/.+ | etc/g?shadow-? | proc/[^/]+/environ
-      | etc/wireguard/.+ | etc/kubernetes/[^/]+\.conf | k3s\.yaml
-    )(?:~|\.(?:bak|old|orig|backup))?$"""
+      | etc/wireguard/.+ | etc/kubernetes/[^/]+\.conf
+    ){_BACKUP}$"""
+)
 _MAX_PATH = 512
 # A template is committed to be read, and holds no values.
 _TEMPLATE = r"[._-](?:example|sample|template|dist)(?:\.\w+)?$"
@@ -49,9 +55,12 @@ _GLOB_TARGETS = (".env", ".env.local", ".netrc", ".npmrc", "id_rsa", "secrets.ya
 def is_credential_file(path: str) -> bool:
     """Whether a file, going by its POSIX or Windows path, exists to hold secrets."""
     path = path[-_MAX_PATH:].replace("\\", "/").lower().strip()
-    return bool(re.search(_CREDENTIAL_PATH, path)) and not re.search(_TEMPLATE, path)
+    name = path.rpartition("/")[2]
+    is_listed = _CREDENTIAL_NAME().fullmatch(name) or _CREDENTIAL_PLACE().search(f"/{path}")
+    return bool(is_listed) and not re.search(_TEMPLATE, path)
 
 
+@lru_cache(maxsize=1024)
 def names_credentials(word: str) -> bool:
     """Whether a word of a shell command names such a file, or is a glob that would."""
     # The path may follow `HEAD:`, `if=` or `--include=`.
@@ -77,19 +86,29 @@ _CODE_READS_ENVIRONMENT = (
     r"|dotenv_values"
 )
 # PowerShell has expressions as well as commands, and the shell parser cannot follow those.
-_POWERSHELL_DUMPS = (
-    r"(?i)::GetEnvironmentVariables\b"
-    rf"|::(?:Get|Expand)EnvironmentVariables?\(\s*[\"']%?{_SECRET_NAME}"
-    rf"|\b(?:Get-Content|gc|cat|type)\s+(?:-\w*Path\s+)?[\"']?env:\\?{_SECRET_NAME}"
-    rf"|(?:^|[;{{(\n])[ \t]*+\"?\$\{{?env:{_SECRET_NAME}\w*+\}}?+\"?+\s*+(?:$|[;|.)}}])"
-    r"|\.GetNetworkCredential\(|::PtrToString|::Unprotect\(|\.RetrievePassword\("
-    r"|(?<![\w-])(?:Get-Secret|Get-StoredCredential|ConvertFrom-SecureString|Get-SECSecretValue"
-    r"|Get-Az(?:KeyVaultSecret|AccessToken|StorageAccountKey))(?![\w-])"
-)
-_POWERSHELL_READS = (
-    r"(?i)File\]::(?:Read|Open)|StreamReader\b|\.OpenText\(|[(|]\s*(?:Get-Content|gc)\b"
-    r"|\b(?:Import-(?:Csv|Clixml|PowerShellDataFile)|Format-Hex|sls|switch\b.{0,20}-File)\b"
-)
+# Each pattern is tried only on a command that holds its key, in any letter case.
+_POWERSHELL_DUMPS = {
+    "::": r"::(?:GetEnvironmentVariables\b|PtrToString|Unprotect\("
+    rf"|(?:Get|Expand)EnvironmentVariables?\(\s*[\"']%?{_SECRET_NAME})",
+    "env:": rf"\b(?:Get-Content|gc|cat|type)\s+(?:-\w*Path\s+)?[\"']?env:\\?{_SECRET_NAME}"
+    rf"|(?:^|[;{{(\n])[ \t]*+\"?\$\{{?env:{_SECRET_NAME}\w*+\}}?+\"?+\s*+(?:$|[;|.)}}])",
+    "credential(": r"\.GetNetworkCredential\(",
+    "password(": r"\.RetrievePassword\(",
+    "securestring": r"(?<![\w-])ConvertFrom-SecureString(?![\w-])",
+    "get-": r"(?<![\w-])Get-(?:Secret|StoredCredential|SECSecretValue"
+    r"|Az(?:KeyVaultSecret|AccessToken|StorageAccountKey))(?![\w-])",
+}
+_POWERSHELL_READS = {
+    "::": r"File\]::(?:Read|Open)",
+    "streamreader": r"StreamReader\b",
+    "opentext": r"\.OpenText\(",
+    "get-content": r"[(|]\s*Get-Content\b",
+    "gc": r"[(|]\s*gc\b",
+    "import-": r"\bImport-(?:Csv|Clixml|PowerShellDataFile)\b",
+    "format-hex": r"\bFormat-Hex\b",
+    "sls": r"\bsls\b",
+    "switch": r"\bswitch\b.{0,20}-File\b",
+}
 
 # What each program's arguments hold when it prints secrets.
 _DUMPS = {
@@ -165,31 +184,41 @@ def prints_secrets(command: str, depth: int = 0) -> bool:
     script = parse(command)
     if not script or depth > _MAX_DEPTH:
         return bool(command.strip())  # It is too long or too nested to follow.
-    echoes = not PRINTERS.isdisjoint(re.findall(r"[a-z-]+", command.lower()))
-    statements = list(walk(script) if echoes else _uncaptured(script, command))
+    substitutes = any(statement.inner for statement in script)
+    statements = list(_printing(script, command)) if substitutes else script
     # `for f in .env*; do cat $f` and `find -name .env | xargs cat` name the file elsewhere.
     named = (word for s in statements if s.words[:1] != ["source"] for word in s.written(command))
     if any(map(_reads_unnamed_file, statements)) and any(map(names_credentials, named)):
         return True
-    return _fed_text_prints(statements, command, depth) or any(
-        _statement_prints(statement, command, depth) for statement in statements
-    )
+    if "<<" in command and _fed_text_prints(statements, command, depth):
+        return True
+    return any(_statement_prints(statement, command, depth) for statement in statements)
 
 
 def _powershell_prints(command: str) -> bool:
-    if re.search(_POWERSHELL_DUMPS, command):
-        return True
-    reads = re.search(_POWERSHELL_READS, command)
-    return bool(reads) and any(map(is_credential_file, re.findall(r"""[^\s"'(),;|]+""", command)))
+    return _holds_any(_POWERSHELL_DUMPS, command) or (
+        _holds_any(_POWERSHELL_READS, command)
+        and any(map(is_credential_file, re.findall(r"""[^\s"'(),;|]+""", command)))
+    )
+
+
+def _holds_any(patterns: dict[str, str], command: str) -> bool:
+    keys = filter(command.lower().__contains__, patterns)
+    return any(re.search(patterns[key], command, re.IGNORECASE) for key in keys)
+
+
+def _printing(script: list[Statement], command: str) -> Iterator[Statement]:
+    echoes = not PRINTERS.isdisjoint(re.findall(r"[a-z-]+", command.lower()))
+    return walk(script) if echoes else _uncaptured(script, command)
 
 
 def _uncaptured(script: list[Statement], command: str) -> Iterator[Statement]:
     """Leave out the substitutions whose output only goes into a variable."""
     for statement in script:
         yield statement
-        assigned = len(re.findall(r"\w=\$\(", " ".join(statement.written(command))))
-        if assigned < len(statement.inner) and statement.words[:1] != ["export"]:
-            for inner in statement.inner:
+        if statement.inner and statement.words[:1] != ["export"]:
+            assigned = len(re.findall(r"\w=\$\(", " ".join(statement.written(command))))
+            for inner in statement.inner if assigned < len(statement.inner) else ():
                 yield from _uncaptured(inner, command)
 
 
@@ -215,10 +244,17 @@ def _statement_prints(statement: Statement, command: str, depth: int) -> bool:
     words = statement.written(command)
     while words and ASSIGNMENT().match(words[0]):
         del words[0]
-    fed = (command[slice(*r.span)] for r in statement.redirects if r.operator == "<")
-    if any(map(names_credentials, fed)) and (not words or READERS & {*map(_name, words)}):
-        return True
-    return any(_call_prints(call, depth) for call in _possible_calls(words))
+    for redirect in statement.redirects:
+        is_fed = redirect.operator == "<" and names_credentials(command[slice(*redirect.span)])
+        if is_fed and (not words or READERS & {*map(_name, words)}):
+            return True
+    return _words_print(tuple(words), depth)
+
+
+@lru_cache(maxsize=1024)
+def _words_print(words: tuple[str, ...], depth: int) -> bool:
+    """Command lines differ, but their steps recur: `cd app`, `git status`, `tail -20`."""
+    return any(_call_prints(call, depth) for call in _possible_calls([*words]))
 
 
 def _possible_calls(words: list[str]) -> Iterator[list[str]]:

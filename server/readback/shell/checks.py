@@ -63,6 +63,7 @@ def check_of(command: str) -> str:
     return " ".join(parts[1:])
 
 
+@lru_cache(maxsize=4096)
 def covers(later: str, earlier: str) -> bool:
     """Whether passing the check `later` proves that the check `earlier` passes."""
     if not later or not earlier:

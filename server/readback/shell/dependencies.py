@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from readback.matching import lazy, word_set
+from readback.matching import lazy, mentions, word_set
 from readback.shell.invocations import invocation
 from readback.shell.syntax import parse, walk
 
@@ -13,12 +13,13 @@ _VERBS = {
 }
 _INSTALLS_INTO_PROJECT = word_set("npm pnpm bun")
 _TAKES_A_VALUE = word_set("--features -F --group --filter --prefix --version -p --package -C")
-_MAY_MANAGE = lazy(rf"\b (?: {'|'.join(sorted(_MANAGERS))} ) [ ] (?: {'|'.join(_VERBS)} ) [ ]")
+_VERB_NAMES = frozenset(_VERBS)
 _PACKAGE = lazy(r"[@a-zA-Z] [\w@/.:^~=<>\[\],-]*")
 
 
 def dependency_changes(command: str) -> Iterator[str]:
-    for statement in walk(parse(command)) if _MAY_MANAGE().search(command) else ():
+    may_manage = mentions(command, _MANAGERS) and mentions(command, _VERB_NAMES)
+    for statement in walk(parse(command)) if may_manage else ():
         manager, verb, *rest = [*invocation(statement.words), "", ""]
         is_global = not {"-g", "--global", "--dry-run"}.isdisjoint(rest) or (
             verb in ("install", "i", "uninstall") and manager not in _INSTALLS_INTO_PROJECT

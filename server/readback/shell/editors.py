@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from readback.matching import lazy
+from readback.matching import lazy, mentions
 from readback.shell.invocations import program_name
 
 _EDITORS = frozenset({"sed", "gsed", "sd", "perl", "ruby", "awk", "gawk"})
@@ -12,7 +12,11 @@ _SCRIPT_FOLLOWS = lazy(r"-[a-zA-Z0]{0,4}e | --expression")
 _SCRIPT_ATTACHED = lazy(r"(?s) (?: -[nEri]{0,3}e | --expression= ) .+")
 _BACKUP_SUFFIX = lazy(r"(?: \.\w{1,8} )?")
 _ONLY_LINE_NUMBERS = lazy(r"[\d,$;~+!dpq\s]*")
-MAY_EDIT = lazy(rf"\b (?: {'|'.join(sorted(_EDITORS))} ) \s")
+_EDITOR = lazy(rf"\b (?: {'|'.join(sorted(_EDITORS))} ) \s")
+
+
+def may_edit(command: str) -> bool:
+    return mentions(command, _EDITORS) and bool(_EDITOR().search(command))
 
 
 def scripts_in(words: list[str], *, stored: bool) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """What running a command sets off, and whether its exit status speaks for that."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from readback.matching import lazy, word_set
 from readback.shell.invocations import invocation, operands, shell_script
@@ -118,6 +119,7 @@ def _acts(call: list[str], statement: Statement, command: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=512)
 def masks_status(command: str) -> bool:
     """Whether a step that does more than look could fail while the whole exits with 0."""
     script = parse(command)

@@ -108,7 +108,10 @@ class Statement:
 
     def written(self, text: str) -> list[str]:
         """Return the words as they stand in the parsed `text`, with their quotes and escapes."""
-        return [text[start:end] for start, end in self.spans(text)]
+        words: list[str] = []
+        for start, end, is_run in self.pieces:
+            words += text[start:end].split() if is_run else [text[start:end]]
+        return words
 
 
 def is_file(target: str) -> bool:

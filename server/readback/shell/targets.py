@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from readback.matching import lazy, word_set
+from readback.matching import lazy, mentions, word_set
 from readback.shell.editors import files_edited
 from readback.shell.invocations import invocation
 from readback.shell.steps import CommandLine, ShellStep, steps_of
 from readback.shell.syntax import Redirect, is_file
 from readback.shell.written import WRITTEN_TEXT
 
-_MAY_WRITE = lazy(r""">(?! &[12] | [ ]?/dev/null ) | \b (?: tee | cp | g?sed | perl ) [ ]""")
+_REDIRECT = lazy(r">(?! &[12] | [ ]?/dev/null )")
+_WRITERS = word_set("tee cp sed gsed perl")
 _FILE_CMDLETS = word_set("set-content add-content clear-content out-file tee-object new-item ac ni")
 _COPYING_CMDLETS = word_set("copy-item copy cpi cp")
 _MOVING_CMDLETS = word_set("move-item move mi mv rename-item ren rni")
@@ -27,7 +28,7 @@ class WrittenFile(NamedTuple):
 
 def written_files(line: CommandLine, *, succeeded: bool) -> list[WrittenFile]:
     """The literal targets of the steps that probably ran. `removals` has those of rm and mv."""
-    if not line.is_powershell and not _MAY_WRITE().search(line.text):
+    if not (line.is_powershell or _REDIRECT().search(line.text) or mentions(line.text, _WRITERS)):
         return []
     found: list[WrittenFile] = []
     for step in steps_of(readable(line)):

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from readback.matching import lazy
 from readback.shell import programs
-from readback.shell.editors import MAY_EDIT, scripts_in
+from readback.shell.editors import may_edit, scripts_in
 from readback.shell.invocations import ASSIGNMENT, invocation, operands, program_name
 from readback.shell.powershell import without_strings
 from readback.shell.programs import HOSTS, PATCHERS, PRINTERS
@@ -72,7 +72,7 @@ def _masked(text: str, shells: int, stored: bool = False) -> str:
 
 
 def _may_write(text: str) -> bool:
-    if MAY_EDIT().search(text):
+    if may_edit(text):
         return True
     if any(map(text.__contains__, _SOURCES)):
         if _SINK().search(text):

@@ -138,7 +138,9 @@ class Draft:
 
     def clean_typed(self, text: str, limit: int = MAX_TEXT) -> str:
         """For the person's words, which may answer the assistant's."""
-        return self.clean(text, limit, asked=self.wants_credential())
+        # Few could be a credential, and that is quicker to tell than whether one was wanted.
+        as_an_answer, secrets = _clean(self._redactor, text, limit, True) if text else ("", [])
+        return self.clean(text, limit, asked=self.wants_credential()) if secrets else as_an_answer
 
     def note_last_words(self, text: str) -> None:
         """What the assistant said to the person, or "" once that is answered."""
@@ -179,7 +181,9 @@ class Draft:
         if last and goes_on:
             is_alike = branch == last.branch and (model in ("", last.model) or not last.model)
             if is_alike or last.start == last.end:
-                last.end, last.branch, last.model = max(last.end, now), branch, model or last.model
+                last.branch, last.model = branch, model or last.model
+                if now > last.end:
+                    last.end = now
                 return
         if now:
             start = last.end if last and goes_on else now

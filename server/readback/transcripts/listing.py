@@ -105,7 +105,8 @@ def unfollowed_note(links_out: Collection[str], store: Path) -> str:
 class _Folder(NamedTuple):
     changed: tuple[int, int] | None
     """Its inode and change time, if a change to its entries is sure to move those."""
-    files: list[str]
+    files: dict[str, str]
+    """Each with the path by which the system finds it."""
     folders: list[str]
     markers: list[str]
     links: list[str]
@@ -165,13 +166,14 @@ class Lister:
             if not (folder := self._folder(path, known.get(path))):
                 continue
             self._folders[path] = folder
-            todo += (name for name in folder.folders if f"{name}/".startswith(self.focus))
+            if folder.folders:
+                todo += [name for name in folder.folders if f"{name}/".startswith(self.focus)]
             markers += folder.markers
             links_out += folder.links_out
             self._unwatched += folder.links
-            for name in folder.files:
+            for name, located in folder.files.items():
                 try:
-                    status = os.lstat(self._store.locate(name))
+                    status = os.lstat(located)
                 except OSError:
                     continue
                 files[name] = stamp_of(status)
@@ -202,7 +204,7 @@ class Lister:
             self.close()
 
     def _read(self, path: str, changed: tuple[int, int] | None) -> _Folder:
-        folder = _Folder(changed, [], [], [], [], [])
+        folder = _Folder(changed, {}, [], [], [], [])
         with os.scandir(self._store.locate(path)) as entries:
             for entry in entries:
                 name = f"{path}/{entry.name}"
@@ -215,7 +217,7 @@ class Lister:
                 elif entry.is_dir():
                     folder.folders.append(name)
                 elif _is_indexed(name):
-                    folder.files.append(name)
+                    folder.files[name] = entry.path
         return folder
 
     def _note_link(self, folder: _Folder, name: str) -> None:

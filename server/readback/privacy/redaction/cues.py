@@ -11,11 +11,10 @@ from functools import cache
 from operator import length_hint
 from typing import NamedTuple
 
-from readback.matching import compiled
+from readback.matching import WORDS_ONLY, compiled
 from readback.privacy.redaction.looks import DIGITS, LETTERS
 from readback.privacy.redaction.rule import Rule
 
-WORDS_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 # In a text's outline, `a` is any letter, `0` any digit and `-` any sign that joins words.
 _OUTLINE = bytes.maketrans(
     f"{LETTERS}{DIGITS}-_.!@#$%^&*".encode(), b"a" * 52 + b"0" * 10 + b"-" * 11

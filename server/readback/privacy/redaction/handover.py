@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from readback.matching import compiled, word_set
-from readback.privacy.redaction.cues import WORDS_ONLY
 from readback.privacy.redaction.grades import (
     Grade,
     has_sign,
@@ -15,15 +15,7 @@ from readback.privacy.redaction.grades import (
 from readback.privacy.redaction.key_evidence import evidence_on_key
 from readback.privacy.redaction.looks import PUBLIC_ID, is_stand_in, looks_generated
 from readback.privacy.redaction.rule import Span
-from readback.privacy.redaction.signals import (
-    KEY_NAMES,
-    KEY_STEMS,
-    PASSWORD_NAMES,
-    PASSWORD_STEMS,
-    SECRETS,
-    signal_of,
-    words_in,
-)
+from readback.privacy.redaction.signals import SECRETS, signal_of, words_in
 from readback.privacy.redaction.surroundings import Evidence, Surroundings
 from readback.privacy.redaction.vocabulary import FUNCTION_WORDS, TOOLS, is_description
 
@@ -32,16 +24,12 @@ from readback.privacy.redaction.vocabulary import FUNCTION_WORDS, TOOLS, is_desc
 # A request that is to be answered comes near the end of a reply.
 _TAIL = 1200
 _CODES = word_set("pin otp totp mfa passcode mnemonic")
-_PARTS_OF_NAMES = (
-    *("pass", "pw", "key", "token", "secret", "cred", "licen", "pin", "otp", "code", "login"),
-    *("mfa", "mnemonic", "connection", "phrase"),
-)
-_NAMES = frozenset(word.encode() for word in PASSWORD_NAMES | KEY_NAMES)
 _TWO_WORD_NAMES = (
     r"(?i)\b(?:(?:verification|security|access|auth\w*|2fa|login|sms|one-time|\w+-digit|recovery)"
     r" code|login (?:details|info\w*)|(?:the|a|your) login(?= for|[?.])|connection string"
     r"|(?:seed|recovery) phrase)\b"
 )
+_IN_TWO_WORD_NAMES = word_set("code login string phrase")
 # After one of these, the credential's word only describes it: "the password field".
 _OTHER_THINGS = word_set("""
     field fields form page screen input reset flow policy rules hashing hash validation strength
@@ -103,14 +91,15 @@ def asks_for_credential(reply: str) -> bool:
 
 
 def _may_name_credential(text: str) -> bool:
-    lower = text.lower()
-    if any(part in lower for part in _PARTS_OF_NAMES) or not _NAMES.isdisjoint(_ascii_words(lower)):
-        return True
-    return not text.isascii() and bool(compiled(f"{PASSWORD_STEMS}|{KEY_STEMS}").search(lower))
+    return any(map(_may_be_in_a_name, text.split()))
 
 
-def _ascii_words(text: str) -> list[bytes]:
-    return text.encode("ascii", "replace").translate(WORDS_ONLY).split()
+@lru_cache(maxsize=1 << 13)
+def _may_be_in_a_name(token: str) -> bool:
+    return any(
+        word in _CODES or word in _IN_TWO_WORD_NAMES or signal_of(word) in SECRETS
+        for word in words_in(token)
+    )
 
 
 def _on_one_line(items: re.Match[str]) -> str:
@@ -152,7 +141,8 @@ def _is_request(sentence: str) -> bool:
 
 _MAX_ANSWER = 4000
 _SHORT_ANSWER = 200
-_WORD = r"""[!#-&*+\--9?-Z^_a-z~=:;]+"""
+_WORD = r"""[!#-&*+\--9?-Z^_a-z~=:;]{6,}"""
+_LONGEST_PLAIN_WORD = 15
 _OPENERS = (
     r"(?:ok(?:ay)?|sure|yes|yep|here(?: you go| it is)?|it'?s|it is|its|use|try|that'?s|sorry"
     r"|es ist|c'est|es|é|это|вот)"
@@ -183,7 +173,8 @@ _REPLIES = word_set("""
 def credentials_in_answer(text: str) -> Iterator[Span]:
     """Yield what looks like a credential, given that one was asked for."""
     for word in compiled(_WORD).finditer(text, 0, _MAX_ANSWER):
-        if span := _credential_in(text, *word.span()):
+        is_plain = word[0].isalpha() and len(word[0]) <= _LONGEST_PLAIN_WORD
+        if not is_plain and (span := _credential_in(text, *word.span())):
             yield span
     for phrase in compiled(_PHRASE).finditer(text if len(text) <= _SHORT_ANSWER else ""):
         if _may_be_credential(phrase[0].replace("-", " ")):

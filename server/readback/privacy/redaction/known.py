@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from operator import length_hint
 from typing import NamedTuple
 
-from readback.matching import compiled
-from readback.privacy.redaction.cues import WORDS_ONLY, blocks_of
+from readback.matching import WORDS_ONLY, compiled
+from readback.privacy.redaction.cues import blocks_of
 from readback.privacy.redaction.grades import Grade, key_grade, password_grade
 from readback.privacy.redaction.secret import is_memorable
 
