@@ -1,6 +1,8 @@
 """Active time and tokens."""
 
-from datetime import datetime
+import random
+from collections import Counter
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -49,6 +51,37 @@ def test_the_rows_of_one_response_count_once_even_across_appends(machine):
     respond(session, "a", 10, 95, 2000, 0)
     respond(session, "b", 7, 20, 2300, 50)
     assert usage(machine, "project", *FIELDS) == {"shop": [17, 115, 4300, 350]}
+
+
+def test_a_response_that_ends_after_an_append_stays_in_its_quarter_of_an_hour(machine):
+    session = machine.session(at=NOON)
+    session.user("Explain the totals")
+    respond(session.wait(minutes=14), "a", 10, 1)
+    assert usage(machine, "project", "output") == {"shop": [1]}
+    respond(session.wait(minutes=2), "a", 10, 95)
+    assert usage(machine, "project", "output") == {"shop": [95]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_period_holds_just_its_responses_wherever_it_cuts_the_hour(machine, seed):
+    chance, session, minute, outputs = random.Random(seed), machine.session(at=NOON), 0, {}
+    session.user("Explain the totals")
+    for number in range(40):
+        minute += (pause := chance.randint(1, 4))
+        outputs[minute] = chance.choice(["opus", "haiku"]), chance.randint(1, 500)
+        model, output = outputs[minute]
+        respond(session.wait(minutes=pause), number, 1, output, model=model)
+        if chance.random() < 0.2:
+            machine.items("sessions")
+    session.fork().wait(days=2).turn("And the tax?")
+    for _ in range(8):
+        first, last = sorted(chance.sample(range(minute + 5), 2))
+        ends = (f"{NOON + timedelta(minutes=m):%Y-%m-%d %H:%M}" for m in (first, last))
+        expected = Counter()
+        for model, output in (outputs[m] for m in outputs if first <= m <= last):
+            expected[model] += output
+        items = machine.items("usage", "--when", "..".join(ends), "--by", "model")
+        assert {item["name"]: item["output"] for item in items if item["output"]} == expected
 
 
 @pytest.mark.parametrize("marked", [True, False])

@@ -76,7 +76,8 @@ def install(checkout, folder):
 def seconds_for_hi(plugin, env):
     """One `claude -p hi` against a scripted model, with the plugin in that folder or with none.
 
-    None if the client went on without the server, as it does when that is slow to start.
+    Gives the time to its request, and to its end. None if the client went on without the server,
+    as it does when that is slow to start.
     """
     folders = [Path(shutil.which("uvx")).parent, Path(sys.base_prefix) / "bin", os.defpath]
     env = env | {"PATH": os.pathsep.join(map(str, folders)), "UV_OFFLINE": "1"}
@@ -87,4 +88,6 @@ def seconds_for_hi(plugin, env):
         began = time.perf_counter()
         subprocess.run(command, env=env, cwd=env["HOME"], check=True, **quiet)
         seconds = time.perf_counter() - began
-        return None if plugin and "mcp__plugin_readback" not in str(api.requests) else seconds
+        if plugin and "mcp__plugin_readback" not in str(api.requests):
+            return None
+        return api.requests[-1]["received"] - began, seconds

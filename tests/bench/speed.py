@@ -187,10 +187,12 @@ class Bench:
         for one in [None, *plugins] * 10:
             env = (one or self._ours).env | {"UV_CACHE_DIR": str(scratch / "uv")}
             times[one].append(seconds_for_hi(one and scratch / f"plugin of {one.name}", env))
+        rows = (1, "Time added to `claude -p hi`, s"), (0, "Of that, before its request, s")
         for one in plugins:
-            pairs = zip(times[one][1:], times[None][1:], strict=True)
-            added = [seconds - bare for seconds, bare in pairs if seconds] or [math.nan]
-            self._note("Time added to `claude -p hi`, s", median(added), one)
+            pairs = [p for p in zip(times[one][1:], times[None][1:], strict=True) if p[0]]
+            for at, row in rows:
+                added = [seconds[at] - bare[at] for seconds, bare in pairs] or [math.nan]
+                self._note(row, median(added), one)
 
 
 def prepare(options, scratch):

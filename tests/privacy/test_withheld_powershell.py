@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from readback.privacy.withheld import prints_secrets
+from readback.privacy.withheld import _POWERSHELL_DUMPS, _POWERSHELL_READS, prints_secrets
 
 PRINTS = r"""
 [IO.File]::ReadAllText(".env")
@@ -34,6 +36,12 @@ netsh wlan show profile name=home key=clear
 Get-Secret -Name deploy -AsPlainText
 (Get-AzKeyVaultSecret -VaultName shop -Name db).SecretValueText
 $login.GetNetworkCredential().Password
+$entry.RetrievePassword()
+$secure | ConvertFrom-SecureString -AsPlainText
+[Runtime.InteropServices.Marshal]::PtrToStringAuto($pointer)
+(Get-Item .env).OpenText().ReadToEnd()
+(gc .env).Trim()
+switch -Regex -File .env { default { $_ } }
 """
 HARMLESS = r"""
 [IO.File]::ReadAllText("package.json")
@@ -54,6 +62,15 @@ Get-SecretInfo
 @pytest.mark.parametrize("command", PRINTS.strip().splitlines())
 def test_it_prints_secrets(command):
     assert prints_secrets(command)
+
+
+@pytest.mark.parametrize(
+    ("key", "pattern"), [*_POWERSHELL_DUMPS.items(), *_POWERSHELL_READS.items()]
+)
+def test_the_key_of_a_pattern_is_in_all_that_it_matches(key, pattern):
+    matches = re.findall(pattern, PRINTS, re.IGNORECASE)
+    assert matches
+    assert all(key in match.lower() for match in matches)
 
 
 @pytest.mark.parametrize("command", HARMLESS.strip().splitlines())

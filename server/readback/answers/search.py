@@ -23,7 +23,6 @@ from readback.text import clip, headed, indent, joined
 _PAGE, _ROOM = 10, 3_800
 _PLAINLY_WORSE = 0.5
 """Of the best hit's score."""
-_NAMES = {"output": "command output", "code": "written code"}
 
 
 class Hit(Item):
@@ -133,12 +132,11 @@ def _notes(history: History, query: catalog.SearchQuery, results: Results) -> It
     if unsearched:
         yield "Command output and written code were not searched: add kind:output or kind:code."
     if unsearched or results.bodies:
-        from readback.history.access import limit_of_reach
-        from readback.history.search.body_texts import setting_for
+        from readback.history.search.limits import BODY_NAMES, limit_of_reach
 
-        kinds = results.bodies or BODIES
-        limits = {k: limit_of_reach(history, setting_for(k), results.scope) for k in kinds}
-        if searched := results.is_plain and [_NAMES[k] for k in results.bodies if not limits[k]]:
+        limits = {k: limit_of_reach(history, k, results.scope) for k in results.bodies or BODIES}
+        searched = [BODY_NAMES[kind] for kind in results.bodies if not limits[kind]]
+        if searched and results.is_plain:
             yield f"Nothing good was said of it, so the search went on to {' and '.join(searched)}."
         yield from filter(None, limits.values())
 

@@ -3,7 +3,6 @@
 import re
 from typing import Literal
 
-from readback.config import Extent
 from readback.errors import ReadbackError
 from readback.history.sql import ANY, Sql, owners
 from readback.history.view import History
@@ -11,7 +10,7 @@ from readback.language.code_blocks import put_back
 from readback.model.events import Call, Change, Command, Event
 from readback.model.session import Scope, Session
 from readback.paths import comparable, flavour, is_inside
-from readback.privacy.reach import Grant, grant
+from readback.privacy.reach import Grant, grant, narrowest
 from readback.privacy.withheld import is_credential_file, prints_secrets
 from readback.shell.effects import runs_readback
 from readback.shell.written import without_written_text
@@ -23,7 +22,6 @@ Setting = Literal["diffs", "output"]
 _WORD = re.compile(r"[^\s;&|<>()'\"`=,]+")
 _NAMES_ITS_TARGET = re.compile(r"(?<![\d&])>|\b(?:tee|g?sed|sd)\b|\bof=")
 _LEADS_ANYWHERE = re.compile(r"[$~`]|\b(?:cd|pushd)\s*(?:[;&|)\n-]|$)|\b(?:ssh|docker|kubectl)\b")
-_GAINED = {"session": "this session's", "project": "this project's", "all": "every project's"}
 
 
 class WithheldError(ReadbackError):
@@ -92,42 +90,6 @@ def sessions_in_reach(history: History, setting: Setting) -> Sql:
     return where
 
 
-def limit_of_reach(history: History, setting: Setting, scope: Scope) -> str:
-    """What of a scope a search cannot look in, and the narrowest setting that would allow it."""
-    extent, caller = getattr(history.settings, setting), history.caller
-    own = caller.project and comparable(caller.project)
-    named = [scope.session.first_project] if scope.session else scope.projects
-    is_own_session = bool(scope.session and scope.session.id == caller.session)
-    is_own_project = bool(own and named) and all(comparable(path) == own for path in named)
-    if grant(extent, caller, in_own_project=is_own_project, has_seen=is_own_session) != "nothing":
-        return ""
-    # Of all that there is to search, the caller's own part comes first.
-    wider = _narrowest(
-        history,
-        has_seen=is_own_session or (not named and extent == "none" and bool(caller.session)),
-        is_ours=is_own_project or (not named and extent in ("none", "session") and bool(own)),
-    )
-    what = "command output" if setting == "output" else "written code"
-    gained = "it" if caller.owner else _GAINED[wider]
-    return (
-        f"With {setting} = {extent}, {_reached(history, extent).format(what)} can be searched "
-        f"from here. The user can allow {gained} with {history.how_to_set(setting, wider)}."
-    )
-
-
-def _reached(history: History, extent: Extent) -> str:
-    if extent == "project" and history.caller.project:
-        return "only this project's {}"
-    return "only this session's {}" if extent != "none" and history.caller.session else "no {}"
-
-
-def _narrowest(history: History, *, has_seen: bool, is_ours: bool) -> Extent:
-    """The least setting that reaches something."""
-    if has_seen or history.caller.owner:
-        return "session"
-    return "project" if is_ours else "all"
-
-
 def _started_with_caller(history: History, session: Session) -> bool:
     return comparable(session.first_project) == comparable(history.caller.project)
 
@@ -174,8 +136,8 @@ def _out_of_reach(
     history: History, session: Session, setting: Setting, event: Event, paths: list[str]
 ) -> WithheldError:
     extent = getattr(history.settings, setting)
-    needed = _narrowest(
-        history,
+    needed = narrowest(
+        history.caller,
         has_seen=history.events.is_held_by(history.caller.session, event),
         is_ours=_is_ours(history, setting, session)
         and _covers(history, "inside the project", session, paths),

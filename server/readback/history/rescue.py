@@ -19,7 +19,7 @@ from readback.model.session import Placed, Scope, Session
 from readback.paths import comparable, flavour, is_inside, relative, with_parents
 from readback.periods import Period
 from readback.transcripts.layout import is_client_file
-from readback.transcripts.repositories import in_main_tree, project_of
+from readback.transcripts.repositories import checkout_of, in_main_tree, project_of
 
 _UNRECORDED = "what a command wrote to it is not recorded"
 
@@ -195,7 +195,7 @@ def _is_inferred(step: Version) -> bool:
 def _tree_of(session: Session, path: str) -> str:
     """The top of the checkout that holds a file, if it is of the session's project."""
     project, above = comparable(session.project), with_parents(path)[1:]
-    if top := next((f for f in above if os.path.exists(os.path.join(f, ".git"))), ""):
+    if top := checkout_of(flavour(path).dirname(path)):
         is_gone_worktree = in_main_tree(path) != path and in_main_tree(top) == top
         if comparable(project_of(top)) == project and not is_gone_worktree:
             return top

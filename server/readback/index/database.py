@@ -65,6 +65,8 @@ CREATE INDEX workplaces_by_session ON workplaces (session);
 CREATE TABLE events ({", ".join(_EVENT_COLUMNS)});
 CREATE INDEX events_by_key ON events (key);
 CREATE INDEX commands ON events (time, outcome, copied, kind) WHERE kind = 'command';
+CREATE INDEX failures ON events (time, copied, rewound, kind, outcome, error)
+    WHERE kind = 'command' AND outcome = 'failed';
 CREATE INDEX changes ON events (time, outcome, copied, rewound, kind, path) WHERE kind = 'change';
 CREATE INDEX whole_reads ON events (time, copied, path) WHERE read_whole;
 CREATE INDEX writing_calls ON events (time, delegates) WHERE may_write;

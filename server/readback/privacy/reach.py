@@ -15,3 +15,10 @@ def grant(extent: Extent, caller: Caller, *, in_own_project: bool, has_seen: boo
     if extent == "all" or caller.owner or has_seen:
         return "everything"
     return "inside the project" if extent == "project" and in_own_project else "nothing"
+
+
+def narrowest(caller: Caller, *, has_seen: bool, is_ours: bool) -> Extent:
+    """The least setting that reaches something."""
+    if has_seen or caller.owner:
+        return "session"
+    return "project" if is_ours else "all"

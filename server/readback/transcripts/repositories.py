@@ -33,6 +33,12 @@ def repository_of(folder: str) -> str:
     return ""
 
 
+def checkout_of(folder: str) -> str:
+    """The nearest folder on this disk that has a `.git`, a worktree's own included."""
+    tops = (above for above in with_parents(folder) if os.path.exists(os.path.join(above, ".git")))
+    return next(tops, "")
+
+
 def follow_rename(identity: Identity, store_folder: str) -> None:
     """A person who renames a project also renames its folder in the store, to keep its sessions."""
     wanted = slug(store_folder)

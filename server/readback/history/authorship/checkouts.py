@@ -13,7 +13,7 @@ from readback.model.events import Change
 from readback.paths import comparable, is_inside, relative, with_parents
 from readback.privacy.reach import grant
 from readback.privacy.withheld import is_credential_file
-from readback.transcripts.repositories import project_of
+from readback.transcripts.repositories import checkout_of, project_of
 
 MAX_BYTES = 2 << 20
 MAX_LINES = 30_000
@@ -96,15 +96,13 @@ class Checkout:
 
 def _root_of(history: History, folder: str) -> str:
     """The nearest folder with a `.git`, else the project that holds this one, else itself."""
-    above, home = with_parents(folder), os.path.expanduser("~")
-    for top in above:
-        if top != home and os.path.exists(os.path.join(top, ".git")):
-            return top
+    if (top := checkout_of(folder)) and top != os.path.expanduser("~"):
+        return top
     caller = history.caller
     if not caller.owner and is_inside(folder, caller.project):
         return caller.project
     known = set(map(comparable, history.sessions.project_paths()))
-    return next((f for f in above if comparable(f) in known), folder)
+    return next((f for f in with_parents(folder) if comparable(f) in known), folder)
 
 
 def _leads_out(path: str) -> WithheldError:

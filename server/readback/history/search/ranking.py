@@ -66,7 +66,7 @@ class Ranker:
         self, history: History, vocabulary: Vocabulary, filters: Filters, phrasing: Phrasing
     ) -> None:
         self.terms = [*phrasing.everything, *phrasing.pairs]
-        self.phrasing = phrasing
+        self._phrasing = phrasing
         self._history = history
         self._vocabulary = vocabulary
         self._filters = filters
@@ -82,8 +82,8 @@ class Ranker:
         passages: dict[str, list[Passage]] = defaultdict(list)
         for passage in sorted(best, reverse=True):
             passages[passage.session].append(passage)
-        whole = _session_scores(self._history, self.phrasing.everything, list(passages))
-        weight = sum(term.weight for term in self.phrasing.everything)
+        whole = _session_scores(self._history, self._phrasing.everything, list(passages))
+        weight = sum(term.weight for term in self._phrasing.everything)
         return [
             Candidate(
                 s, (some[0].score + _SESSION_WEIGHT * whole[s] * some[0].boost) / weight, some
@@ -129,7 +129,7 @@ class Ranker:
             seen = tuple({passage.first >> FILE_BITS for passage in found})
             among = shortcut & Sql(f"search.rowid >> {FILE_BITS} NOT IN ?", seen)
             limit = max(_KEPT, 4 * wanted) << round_number
-            rows = _best_passages(self._history, self._filters, self.phrasing, among, limit)
+            rows = _best_passages(self._history, self._filters, self._phrasing, among, limit)
             found += rows
             sessions = {passage.session for passage in found if passage.boost}
             if len(sessions) >= wanted or (len(rows) < limit and shortcut is ANY):
@@ -139,7 +139,7 @@ class Ranker:
 
     def _shortcut(self) -> Sql:
         """Where to look first, so that the cost does not grow with how common the words are."""
-        phrasing = self.phrasing
+        phrasing = self._phrasing
         rare = _rarest(phrasing.required or phrasing.terms, _SCORED)
         where = ANY
         if not phrasing.required and len(rare) < len(phrasing.terms):

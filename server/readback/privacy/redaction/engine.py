@@ -93,6 +93,7 @@ class Redactor:
     ) -> None:
         self._rules = RULES_WITH_PII if pii else RULES
         self._cues = _cue_finder(self._rules)
+        self._last_resorts = {rank for rank, rule in enumerate(self._rules) if rule.is_last_resort}
         self._custom = [_compile_custom(pattern) for pattern in patterns]
         self._known = known
         self._rules_alone = Redactor(pii=pii, patterns=patterns) if known else self
@@ -175,7 +176,7 @@ class Redactor:
 
     def _best_informed(self, findings: list[Finding], view: str, asked: bool) -> list[Finding]:
         """Where findings overlap, one that goes only by a value's shape gives way."""
-        by_shape = {rank for rank, rule in enumerate(self._rules) if rule.is_last_resort}
+        by_shape = self._last_resorts
         kept = [found for found in findings if found.rank not in by_shape]
         if asked:
             spans = credentials_in_answer(view)
