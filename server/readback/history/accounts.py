@@ -1,6 +1,7 @@
 """A session's work in a period, as the briefing, the summary and the hooks tell it."""
 
 from functools import cached_property
+from itertools import chain
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ from readback.history.view import History
 from readback.language.asks import topic_of
 from readback.language.gists import reports_a_change
 from readback.language.prompts import is_substantial
-from readback.model.events import Command, Event
+from readback.model.events import Command
 from readback.model.session import Session
 from readback.model.task import Output, Task
 from readback.periods import ALL_TIME, DAY, Period, stamp
@@ -46,9 +47,12 @@ class Account:
         self.session = session
         self.state = state_of(history, session)
         self.tasks = tasks_of(history, session, period)
-        self.output = Output(event for task in self.tasks for event in task.each(Event))
         self._history = history
         self._period = period
+
+    @cached_property
+    def output(self) -> Output:
+        return Output(chain.from_iterable(t.happened for task in self.tasks for t in task.turns))
 
     @cached_property
     def weightiest(self) -> list[Task]:

@@ -110,10 +110,12 @@ class EventQueries:
         story = self.inside(
             _STORY, session, Sql("? AND from_history IS NOT 1 ORDER BY files.id, number", where)
         )
-        story = (event for event in story if not _is_scratch(event, session))
+        kept = [e for e in story if type(e) is not Change or not _is_scratch(e, session)]
+        if not kept or kept[0].number >> FILE_BITS == kept[-1].number >> FILE_BITS:
+            return kept
         # Each file keeps its own order, since times step back; the files are merged by time.
-        files = [list(some) for _, some in groupby(story, key=lambda e: e.number >> FILE_BITS)]
-        return files[0] if len(files) == 1 else list(heapq.merge(*files, key=attrgetter("time")))
+        files = [list(some) for _, some in groupby(kept, key=lambda e: e.number >> FILE_BITS)]
+        return list(heapq.merge(*files, key=attrgetter("time")))
 
     def time_of_earlier_prompt(self, session: Session, moment: int, skipped: int) -> int:
         earlier = Sql("time < ? ORDER BY time DESC LIMIT 1 OFFSET ?", moment, skipped)
@@ -274,9 +276,9 @@ class EventQueries:
         return Page(shown, counting.run(self._db).fetchone()[0])
 
 
-def _is_scratch(event: Event, session: Session) -> bool:
+def _is_scratch(event: Change, session: Session) -> bool:
     """Output that a command put aside, which is no part of the work."""
-    if not (type(event) is Change and event.inferred and event.effect == "update"):
+    if not (event.inferred and event.effect == "update"):
         return False
     is_outside = not any(is_inside(event.path, root) for root in (session.project, session.folder))
     return event.path.endswith((".log", ".out")) or (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from copy import copy
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,9 +19,13 @@ from readback.model.session import Scope
 from readback.periods import FOREVER, Calendar, Period
 
 Division = Literal["project", "branch", "day", "session", "model"]
-_ByPlace = dict[tuple[int, object], list[Spending]]
+_ByPlace = dict[tuple[int, str], list[Spending]]
 """By file and label."""
-_LABELS = {"branch": "branch", "model": "model", "day": f"time / {QUARTER_HOUR} * {QUARTER_HOUR}"}
+_LABELS = {
+    "branch": "branch",
+    "model": "model",
+    "day": "date(time / 1000, 'unixepoch', 'localtime')",
+}
 
 
 class Spent(Struct, gc=False):
@@ -107,11 +111,11 @@ def spent(
             label = stretch.branch if by == "branch" else stretch.model if by == "model" else ""
             parts[label].milliseconds += stretch.end - stretch.start
     for session, name, tokens in _tokens(history, scope, _LABELS.get(by, "''")):
-        found[session][calendar.day_of(name)[0] if by == "day" else name].add(tokens)
+        found[session][name].add(tokens)
     return found
 
 
-def _tokens(history: History, scope: Scope, label: str) -> Iterator[tuple[str, Any, Spent]]:
+def _tokens(history: History, scope: Scope, label: str) -> Iterator[tuple[str, str, Spent]]:
     """Nearly every response is stored once. So all are added up, and the others then corrected."""
     db = history.index.db
     sums = Sql(
