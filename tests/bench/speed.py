@@ -109,6 +109,7 @@ class Bench:
             with one.serve() as server:
                 time.sleep(3)
                 self._note("A server that has had no call, MB", server.megabytes(), one)
+            self._grow()
             with one.serve() as server:
                 self._note("First call after a start, ms", one.search(server, KEYWORDS[0]), one)
 
@@ -119,6 +120,7 @@ class Bench:
         second_name.hardlink_to(min(self._store.rglob("*.jsonl"), key=os.path.getsize))
         with ExitStack() as stack:
             servers = {one: stack.enter_context(one.serve()) for one in self._all}
+            self._grow()
             for one, server in servers.items():
                 one.search(server, "warming up")
             time.sleep(15 if isinstance(self._all[-1], Agentsview) else 0)
@@ -131,11 +133,14 @@ class Bench:
             slowest = max(max(each[one]) for each in times.values())
             self._note("Slowest search without inotify, ms", slowest, one)
 
+    def _grow(self):
+        self._live.turn("Carry on with the importer").bash("make test", "ok")
+
     def _in_turns(self, servers, queries):
         """While the largest session grows."""
         times = defaultdict(list)
         for query in queries:
-            self._live.turn("Carry on with the importer").bash("make test", "ok")
+            self._grow()
             for one, server in servers.items():
                 time.sleep(0.15)
                 times[one].append(one.search(server, query))
@@ -146,7 +151,7 @@ class Bench:
         change, project = ours.first("files")["id"], ours.first("projects")["project"]
         other = ours.first("sessions")["session"]
         calls = {
-            "get_briefing": ({"when": "week"}, ["briefing", "week"]),
+            "get_briefing": ({"when": "week"}, ["week"]),
             "list_sessions": ({}, ["sessions"]),
             "search_history": ({"query": KEYWORDS[0]}, ["search", KEYWORDS[0]]),
             "read_session": ({"session": live}, ["read", live, "--limit", "50"]),
@@ -164,11 +169,15 @@ class Bench:
         }
         self._live.write("a.py", "print()\n" * 500)
         with ours.serve() as server:
+            ours.search(server, "warming up")
+            firsts = []
             for tool, (arguments, _) in calls.items():
                 times = [self._after_a_turn(server, tool, arguments) for _ in range(5)]
                 self._note(f"`{tool}`, ms", median(times))
+                firsts.append(times[0])
+            self._note("The slowest first use of a tool, ms", max(firsts))
             self._note("A server after every tool, MB", server.megabytes())
-        for _, words in calls.values():
+        for words in (["today"], *(words for _, words in calls.values())):
             self._note(f"`readback {words[0]}`, ms", self._command(*words))
         event = json.dumps({"source": "startup", "session_id": "new", "cwd": project}).encode()
         self._note("Session-start hook, ms", self._command("hook", stdin=event))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from readback.matching import lazy
 
 CODE_BLOCK = "[code block]"
-_FENCE = lazy(r"(?m) (?P<fence> `{3,}+ | ~{3,}+ ) (?P<language> [\w+#.-]*+ [ \t\r]*+ $ )?")
+_FENCE = lazy(r"(?m) (?P<fence> ```++ | ~~~++ ) (?P<language> [\w+#.-]*+ [ \t\r]*+ $ )?")
 
 
 def set_aside(text: str) -> str:

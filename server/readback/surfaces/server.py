@@ -1,5 +1,6 @@
 """The MCP server, on standard input and output."""
 
+import gc
 import os
 import threading
 from typing import TYPE_CHECKING, Any, TextIO, cast
@@ -15,6 +16,7 @@ from readback.surfaces.standby import Wire, the_wire
 if TYPE_CHECKING:
     from mcp.server.lowlevel import Server
 
+_GC_THRESHOLD = 20_000
 INSTRUCTIONS = (
     "readback looks up the user's own Claude Code history on this computer; it is read-only and "
     "redacts secrets. It fits when the user asks what their sessions did or what waits on them "
@@ -97,6 +99,9 @@ def _run_sdk(gate: Gate, wire: Wire) -> None:
 
     async def run() -> None:
         server, lines = build(gate), anyio.wrap_file(cast(TextIO, wire))
+        # Otherwise some later call waits while the collector walks all that the SDK has built.
+        gc.freeze()
+        gc.set_threshold(_GC_THRESHOLD)
         async with stdio_server(lines, lines) as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 

@@ -142,7 +142,7 @@ def _is_request(sentence: str) -> bool:
 _MAX_ANSWER = 4000
 _SHORT_ANSWER = 200
 _WORD = r"""[!#-&*+\--9?-Z^_a-z~=:;]{6,}"""
-_LONGEST_PLAIN_WORD = 15
+_SHORTEST_WITHOUT_DIGITS = 16
 _OPENERS = (
     r"(?:ok(?:ay)?|sure|yes|yep|here(?: you go| it is)?|it'?s|it is|its|use|try|that'?s|sorry"
     r"|es ist|c'est|es|é|это|вот)"
@@ -173,7 +173,7 @@ _REPLIES = word_set("""
 def credentials_in_answer(text: str) -> Iterator[Span]:
     """Yield what looks like a credential, given that one was asked for."""
     for word in compiled(_WORD).finditer(text, 0, _MAX_ANSWER):
-        is_plain = word[0].isalpha() and len(word[0]) <= _LONGEST_PLAIN_WORD
+        is_plain = len(word[0]) < _SHORTEST_WITHOUT_DIGITS and not compiled(r"\d").search(word[0])
         if not is_plain and (span := _credential_in(text, *word.span())):
             yield span
     for phrase in compiled(_PHRASE).finditer(text if len(text) <= _SHORT_ANSWER else ""):
