@@ -45,6 +45,8 @@ class Job(NamedTuple):
     held: Held = Held()
     thorough: bool = False
     """Check all that was read before, and not only samples of it."""
+    quoted: tuple[tuple[int, str], ...] = ()
+    """The number and the text of each event that the bookmark quotes."""
 
 
 class Batch(msgspec.Struct, array_like=True):
@@ -131,6 +133,7 @@ class SourceReader:
                     msgspec.json.encode(job.entry.identity), type=Identity
                 )
         draft, unsummed = self.draft(entry.identity, batch.bookmark), batch.bookmark.offset
+        draft.earlier_texts = dict(job.quoted)
         match source.kind:
             case "note":
                 read_note(file, draft, job.path)

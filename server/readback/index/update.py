@@ -9,8 +9,11 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+import msgspec
+
 from readback.config import Settings
 from readback.index import sweep
+from readback.index.database import span
 from readback.index.keeping import Keeper
 from readback.index.plan import Backlog, Planner
 from readback.index.reading import Batch, Job, SourceReader
@@ -22,6 +25,7 @@ from readback.places import Places
 from readback.privacy.redaction import Fingerprint
 from readback.privacy.remembered import remember
 from readback.privacy.switch import is_off
+from readback.transcripts.draft import Bookmark
 from readback.transcripts.layout import is_note, project_folder
 
 _PARALLEL_FROM = 48 << 20  # Below this, starting the workers takes longer than they save.
@@ -148,7 +152,12 @@ class Updater:
         (bookmark,) = self._db.execute(finding, (entry.id,)).fetchone()
         # Between the passes over a long file, samples will do. The next round checks it whole.
         thorough = (self._thorough or is_as_long) and bool(entry.read_at)
-        return Job(path, stamp, entry, bookmark, thorough=thorough)
+        first, text = span(entry.id)[0], "SELECT text FROM events WHERE number = ?"
+        quoted = tuple(
+            (number, self._db.execute(text, (first + number,)).fetchone()[0])
+            for number in msgspec.msgpack.decode(bookmark, type=Bookmark).quoted
+        )
+        return Job(path, stamp, entry, bookmark, thorough=thorough, quoted=quoted)
 
     def _commit(self, writer: Writer) -> None:
         if self._learnt:  # First, or a kill would leave a file as read and its values unlearnt.

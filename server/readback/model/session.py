@@ -30,7 +30,10 @@ class Tail(Struct, array_like=True, gc=False):
 
 
 class Identity(Struct, omit_defaults=True):
-    """Whose a file is. Hiding is decided from this alone, so it outlasts hidden text."""
+    """Whose a file is. Hiding is decided from this alone, so it outlasts hidden text.
+
+    The sync ledger stores it, so its encoding is a released format.
+    """
 
     session: str = ""
     project: str = ""
@@ -55,7 +58,7 @@ class Rewind(NamedTuple):
     anchor: int
 
 
-class FileFacts(Struct, omit_defaults=True, gc=False):
+class FileFacts(Struct, array_like=True, gc=False):
     custom_title: str = ""
     client_title: str = ""
     branch: str = ""

@@ -91,8 +91,8 @@ def _begin_call(draft: Draft, call_id: str, tool: str, given: CallInput) -> AnyT
         asked = "\n".join(question.question for question in given.questions)
         labels = ", ".join(o.label for question in given.questions for o in question.options)
         question = events.Question(draft.clean(asked), options=draft.clean(labels))
-        draft.note_last_words(question.text)
-        return draft.add(call_id, question)
+        draft.note_last_words(draft.add(call_id, question))
+        return question
     if tool == "TaskCreate":
         return draft.add(call_id, events.Todo(draft.clean(given.subject, 500)))
     if tool in ("TodoWrite", "TaskUpdate"):
@@ -166,7 +166,7 @@ def _finish_choice(draft: Draft, event: ToolUse, result: CallResult) -> None:
         # An option that was offered is the assistant's wording, and no credential.
         if asks_for_credential(asked) and typed not in getattr(event, "options", ""):
             said = draft.clean(said, asked=True)
-        draft.note_last_words("")
+        draft.note_last_words(None)
         draft.add(name, events.Choice(said, question=asked))
         if "?" not in said:
             draft.decide(name, _by_user(f"{asked[:300]} → {said[:300]}", "answer"))

@@ -132,8 +132,6 @@ class Conversation:
     def close(self) -> None:
         """Work out what the last turn waits on. Only the last is worth the cost."""
         tail = self._draft.tail
-        self._draft.wants_credential()  # The answer may come in a later pass.
-        self._decider.close()
         self._look_for_question()
         if tail.ending == "done" and (earlier := self._draft.mark.unanswered):
             tail.ending, tail.time, tail.text = "asked", earlier.time, earlier.text
@@ -205,7 +203,7 @@ class Conversation:
             return
         limit = MAX_SCRIPTED_PROMPT if draft.facts.headless else MAX_TEXT
         text = draft.clean_typed(said.text, limit)
-        draft.note_last_words("")
+        draft.note_last_words(None)
         if said.source == "plan":
             plan = draft.add(name, Plan(text, outcome="ok", handed_from=draft.clean(said.origin)))
             self._decider.hear_plan(name, plan)
@@ -281,24 +279,24 @@ class Conversation:
             notice = draft.add(self._name(record), events.Notice(draft.clean(text, 300)))
             self._end_on("error", notice.text)
         elif not draft.mark.own_turn and text not in ("No response requested.", "(no content)"):
-            text = self._say(Reply, record, text)
+            reply = self._say(Reply, record, text)
             self._end_on("done")
-            draft.note_last_words(text)
+            draft.note_last_words(reply)
             if not draft.agent:
-                self._last_reply = text
-                self._decider.hear_reply(self._name(record), text)
+                self._last_reply = reply.text
+                self._decider.hear_reply(self._name(record), reply)
 
     def _say(
         self,
         kind: type[events.Compaction | events.Brief | SlashCommand | Reply],
         record: Record,
         text: str,
-    ) -> str:
+    ) -> events.Event:
         draft = self._draft
         takes_orders = draft.agent or (draft.facts.opened_by == "agent" and not draft.facts.prompts)
         if takes_orders or kind is events.Compaction:
             text = set_aside(text)
-        return draft.add(self._name(record), kind(draft.clean(text))).text
+        return draft.add(self._name(record), kind(draft.clean(text)))
 
     def _end_on(self, ending: Ending, text: str = "") -> None:
         draft, now = self._draft, self._draft.mark.time

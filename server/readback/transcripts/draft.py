@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct, field
 
 from readback.model.effort import LONGEST_PAUSE, Spending, Stretch
-from readback.model.events import AnyEvent, AnyToolUse, Decision, key_of
+from readback.model.events import AnyEvent, AnyToolUse, Decision, Event, key_of
 from readback.model.session import FileFacts, Identity, Tail
 from readback.privacy.inert import printable
 from readback.privacy.redaction import GUESSED, Redactor, Secret, asks_for_credential
@@ -36,10 +36,11 @@ class Tentative(Struct, array_like=True, gc=False):
     author: str = "user"
 
 
-class Exchange(Struct, omit_defaults=True, gc=False):
+class Exchange(Struct, array_like=True, gc=False):
     """What the next prompt or change must be read against."""
 
-    reply: str = ""
+    reply: int | None = None
+    """The number of its event."""
     tentative: list[Tentative] = []
     changed: list[str] = []
     changed_before: list[str] = []
@@ -47,7 +48,7 @@ class Exchange(Struct, omit_defaults=True, gc=False):
     """The assistant has stated a choice in this turn."""
 
 
-class Bookmark(Struct, omit_defaults=True, gc=False):
+class Bookmark(Struct, array_like=True, gc=False):
     """All that is needed to go on reading a file where the last pass stopped."""
 
     offset: int = 0
@@ -78,8 +79,14 @@ class Bookmark(Struct, omit_defaults=True, gc=False):
     stretch: Stretch | None = None
     exchange: Exchange | None = None
     warm_ups: list[str] = []
-    wants_credential: bool = False
-    """The assistant's last words asked for one, and the person has yet to answer."""
+    last_words: int | None = None
+    """The number of the event in which the assistant last spoke, until the person answers."""
+
+    @property
+    def quoted(self) -> set[int]:
+        """The numbers of the events whose text the next pass may need."""
+        numbers = self.last_words, self.exchange.reply if self.exchange else None
+        return {number for number in numbers if number is not None}
 
 
 class Folders:
@@ -111,7 +118,8 @@ class Draft:
         self.spendings: dict[str, Spending] = {}
         self.secrets: list[tuple[int, Secret]] = []
         """Each with the time of its record."""
-        self._last_words: str | None = None
+        self.earlier_texts: dict[int, str] = {}
+        """Of the events that the bookmark quoted, by number."""
         self._last_counted: tuple[str | None, Usage] | None = None
         self._redactor = redactor
         self.folders = folders or Folders()
@@ -140,19 +148,20 @@ class Draft:
         """For the person's words, which may answer the assistant's."""
         # Few could be a credential, and that is quicker to tell than whether one was wanted.
         as_an_answer, secrets = _clean(self._redactor, text, limit, True) if text else ("", [])
-        return self.clean(text, limit, asked=self.wants_credential()) if secrets else as_an_answer
+        if not secrets:
+            return as_an_answer
+        asked = asks_for_credential(self.text_of(self.mark.last_words))
+        return self.clean(text, limit, asked=asked)
 
-    def note_last_words(self, text: str) -> None:
-        """What the assistant said to the person, or "" once that is answered."""
+    def note_last_words(self, said: Event | None) -> None:
+        """What the assistant said to the person, or None once that is answered."""
         if not self.agent:
-            self._last_words = text
+            self.mark.last_words = said.number if said else None
 
-    def wants_credential(self) -> bool:
-        """Worked out only when it is needed, since most replies are followed by another."""
-        if self._last_words is not None:
-            self.mark.wants_credential = asks_for_credential(self._last_words)
-            self._last_words = None
-        return self.mark.wants_credential
+    def text_of(self, number: int | None) -> str:
+        if number is None:
+            return ""
+        return self.events[number].text if number in self.events else self.earlier_texts[number]
 
     def note_dump(self, text: str) -> None:
         """The content of a credential file, or what a command that prints secrets printed."""
