@@ -3,6 +3,7 @@
 import gc
 import os
 import threading
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from readback import __version__
@@ -107,6 +108,8 @@ def _run_sdk(gate: Gate, wire: Wire) -> None:
 
     # The SDK logs what it cannot parse, and that may hold a secret.
     logging.disable()
+    # Its forty files can take a search past 100 ms if the disk has to be asked for them then.
+    threading.Thread(target=import_module, args=["snowballstemmer"], daemon=True).start()
     anyio.run(run)
 
 
