@@ -8,7 +8,7 @@ from readback.privacy.redaction.rule import GUESSED
 from readback.privacy.redaction.secret import Secret, is_memorable
 
 # Part of the index's identity: raise it whenever a rule changes, so that stored text is redone.
-RULES_VERSION: int = 5
+RULES_VERSION: int = 6
 
 __all__ = [
     "GUESSED",
