@@ -1,6 +1,7 @@
 import pytest
 
-from readback.privacy.withheld import is_credential_file, prints_secrets
+from readback.privacy.credential_files import is_credential_file
+from readback.privacy.withheld import prints_secrets
 
 
 def lines(text):

@@ -10,8 +10,9 @@ from readback.language.code_blocks import put_back
 from readback.model.events import Call, Change, Command, Event
 from readback.model.session import Scope, Session
 from readback.paths import comparable, flavour, is_inside
+from readback.privacy.credential_files import is_credential_file
 from readback.privacy.reach import Grant, grant, narrowest
-from readback.privacy.withheld import is_credential_file, prints_secrets
+from readback.privacy.withheld import prints_secrets
 from readback.shell.effects import runs_readback
 from readback.shell.written import without_written_text
 from readback.transcripts.bodies import Bodies, Edit, Run, edits_relayed

@@ -10,8 +10,8 @@ from readback.language.prompts import plan_title
 from readback.model import events
 from readback.model.events import AnyToolUse, Call, Change, Command, Plan, ToolUse
 from readback.paths import flavour, name_of
+from readback.privacy.credential_files import is_credential_file
 from readback.privacy.redaction import asks_for_credential
-from readback.privacy.withheld import is_credential_file
 from readback.shell.effects import only_runs_readback
 from readback.transcripts import dumps, runs, tools
 from readback.transcripts.draft import Draft

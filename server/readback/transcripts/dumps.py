@@ -3,7 +3,8 @@
 import re
 
 from readback.model.events import Call, Change, Command
-from readback.privacy.withheld import is_credential_file, names_credentials, prints_secrets
+from readback.privacy.credential_files import is_credential_file, names_credentials
+from readback.privacy.withheld import prints_secrets
 from readback.shell.effects import runs_readback
 from readback.transcripts.draft import Draft
 from readback.transcripts.lines import part

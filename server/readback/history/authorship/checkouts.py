@@ -11,8 +11,8 @@ from readback.history.authorship.git import Git
 from readback.history.view import History
 from readback.model.events import Change
 from readback.paths import comparable, is_inside, relative, with_parents
+from readback.privacy.credential_files import is_credential_file
 from readback.privacy.reach import grant
-from readback.privacy.withheld import is_credential_file
 from readback.transcripts.repositories import checkout_of, project_of
 
 MAX_BYTES = 2 << 20
